@@ -1,0 +1,1 @@
+"""Speaker Workbench: what makes a voice recognisable."""

@@ -1,0 +1,61 @@
+"""`workbench`: parse the command line and hand over to a command.
+
+A command is a module with `configure(parser)` and `run(arguments) -> exit code`; its docstring is its help.
+It imports what it needs inside `run`, so that `--help` is instant.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+from workbench.cli.console import warn
+from workbench.core.errors import Cancelled, WorkbenchError
+
+COMMANDS = {
+    "open": "open_window",
+    "demo": "demo",
+    "import": "import_tokens",
+    "info": "info",
+    "run": "run",
+    "export": "export",
+    "measure": "measure",
+    "identify": "identify",
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="workbench",
+        usage="workbench [PROJECT]\n       workbench COMMAND ...",
+        description="Find what makes each voice recognisable. With no command, opens the window.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="workbench", required=True)
+    for name, module_name in COMMANDS.items():
+        if not find_spec(f"workbench.cli.{module_name}"):
+            continue
+        module = import_module(f"workbench.cli.{module_name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.configure(command)
+        command.set_defaults(command=module.run)
+    return parser
+
+
+def _names_a_file(word: str) -> bool:
+    """A mistyped command should be told so, not opened as a project."""
+    return not word.startswith("-") and any(sign in word for sign in "./\\")
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if words is None else words)
+    if not words or _names_a_file(words[0]):
+        words.insert(0, "open")
+    arguments = _parser().parse_args(words)
+    try:
+        return int(arguments.command(arguments))
+    except (WorkbenchError, OSError) as error:
+        warn(f"workbench: {error}")
+    except (KeyboardInterrupt, Cancelled):
+        warn("workbench: stopped")
+    return 1

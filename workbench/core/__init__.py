@@ -1,0 +1,1 @@
+"""What every layer needs: errors, array types, kernels, progress and the thread pool."""

@@ -1,0 +1,63 @@
+"""Work spread over all cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from itertools import islice
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from workbench.core.progress import Progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def thread_count() -> int:
+    """All cores, unless the environment variable WORKBENCH_THREADS says otherwise."""
+    return max(1, int(os.environ.get("WORKBENCH_THREADS") or os.cpu_count() or 1))
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+@cache
+def _keep_blas_on_one_thread() -> None:
+    # Its threads would multiply with ours, and its sums would depend on their number.
+    threadpool_limits(1, user_api="blas")
+
+
+def parallel_map(
+    function: Callable[[Item], Result], items: Iterable[Item], progress: Progress | None = None
+) -> Iterator[Result]:
+    """Yield `function(item)` in order, advancing `progress` a step for each.
+
+    Only a few items are in flight at once, so a stream of any length takes constant memory.
+    """
+    _keep_blas_on_one_thread()
+    progress = progress or Progress()
+    threads = thread_count()
+    pending: deque[Future[Result]] = deque()
+
+    def step(item: Item) -> Result:
+        progress.check()
+        result = function(item)
+        progress.advance()
+        return result
+
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="workbench-pool")
+    try:
+        for item in items:
+            pending.append(pool.submit(step, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

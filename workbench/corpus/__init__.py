@@ -1,0 +1,1 @@
+"""Tokens and their labels, and the files they come from."""

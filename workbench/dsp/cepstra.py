@@ -1,0 +1,58 @@
+"""Mel filter banks and cepstra (Chen 1997, §6.4)."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+
+POWER_FLOOR = 1e-12  # keeps the logarithm of digital silence finite
+
+
+def hz_to_mel(hz: Floats | float) -> Floats:
+    return np.asarray(2595 * np.log10(1 + hz / 700))
+
+
+def mel_to_hz(mel: Floats | float) -> Floats:
+    return np.asarray(700 * (10 ** (mel / 2595) - 1))
+
+
+def mel_edges(filters: int, low_hz: float, high_hz: float) -> Floats:
+    """`filters` + 2 frequencies: filter j rises from edge j, peaks at edge j + 1 and ends at edge j + 2."""
+    return mel_to_hz(np.linspace(hz_to_mel(low_hz), hz_to_mel(high_hz), filters + 2))
+
+
+@lru_cache(maxsize=32)
+def mel_filter_bank(rate: float, fft_size: int, filters: int, low_hz: float, high_hz: float) -> Floats:
+    """Triangles of height 1 on the mel scale, (fft_size / 2 + 1, filters)."""
+    low, high = hz_to_mel(low_hz), hz_to_mel(high_hz)
+    position = (hz_to_mel(np.fft.rfftfreq(fft_size, 1 / rate)) - low) / (high - low) * (filters + 1)
+    return np.asarray(np.maximum(0, 1 - np.abs(position[:, None] - np.arange(1, filters + 1))), np.float32)
+
+
+def power_spectra(frames: Floats) -> Floats:
+    """|DFT|² of each row."""
+    # Only a scaled transform stays in single precision in NumPy, and that is the quick one.
+    spectra = np.fft.rfft(frames, norm="forward")
+    return np.asarray((spectra.real**2 + spectra.imag**2) * frames.shape[-1] ** 2)
+
+
+def log_mel(frames: Floats, bank: Floats) -> Floats:
+    """Natural logarithm of each filter's power, (frames, filters)."""
+    return np.log(power_spectra(frames) @ bank + POWER_FLOOR)
+
+
+@lru_cache(maxsize=32)
+def _cosines(filters: int, count: int) -> Floats:
+    return np.cos(np.pi * np.outer(np.arange(filters) + 0.5, np.arange(1, count + 1)) / filters).astype(np.float32)
+
+
+def mel_to_cepstra(log_powers: Floats, count: int) -> Floats:
+    """c₁ … c_count (eq. 6.2); there is no c₀."""
+    return log_powers @ _cosines(log_powers.shape[-1], count)
+
+
+def deltas(tracks: Floats) -> Floats:
+    """Slope per frame of a line through five frames."""
+    padded = np.pad(tracks, ((2, 2), (0, 0)), "edge")
+    return np.asarray((padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10, np.float32)

@@ -1,0 +1,1 @@
+"""Speaker models: each trains on frames and scores them."""

@@ -1,0 +1,1 @@
+"""Descriptions of charts and tables, and their export."""

@@ -1,0 +1,1 @@
+"""The engine: feature sets, split, scores, information, weightings and statistics."""
