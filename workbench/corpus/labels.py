@@ -1,0 +1,54 @@
+"""The many ways in which people write the standard labels."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from workbench.core.errors import WorkbenchError
+
+
+def _spellings(**names: str) -> dict[str, str]:
+    return {spelling: name for name, others in names.items() for spelling in (name, *others.split())}
+
+
+_NAMES = _spellings(
+    path="file filename filepath pathname wav wavfile wavpath audio audiofile audiopath soundfile",
+    speaker="speakerid speakername spk spkid spkr talker talkerid subject subjectid participant participantid",
+    word="",
+    session="sessionid",
+    sex="gender",
+    role="",
+    channel="side",
+)
+_VALUES = {
+    "sex": _spellings(f="female woman women w girl", m="male man men boy")
+    | dict.fromkeys(["", "?", "-", "na", "n/a", "u", "unknown", "x", "other", "nonbinary", "non-binary"], ""),
+    "role": _spellings(
+        enrol="enroll enrolment enrollment train training",
+        measure="dev development val valid validation",
+        test="testing eval evaluation",
+    )
+    | dict.fromkeys(["", "-", "na", "n/a"], ""),
+}
+
+
+def clean(text: str) -> str:
+    """Without the differences that nobody can see: outer spaces, kinds of space, ways to encode an accent."""
+    return unicodedata.normalize("NFC", " ".join(text.split()).strip("\ufeff\u200b"))
+
+
+def standard_name(name: str) -> str:
+    """`speaker` for `Speaker ID`, `sex` for `gender`; a name of the user's own stays."""
+    return _NAMES.get(re.sub(r"[\s_-]", "", clean(name).casefold()), clean(name))
+
+
+@lru_cache(maxsize=4096)
+def standard_value(name: str, value: str) -> str:
+    """`f` for the sex `Female`, `enrol` for the role `train`; any other label stays the text that it is."""
+    value = clean(value)
+    if name not in _VALUES:
+        return value
+    if value.casefold() not in _VALUES[name]:
+        allowed = ", ".join(filter(None, dict.fromkeys(_VALUES[name].values())))
+        raise WorkbenchError(f"the {name} is “{value}”; write {allowed} or nothing")
+    return _VALUES[name][value.casefold()]
