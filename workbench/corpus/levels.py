@@ -1,24 +1,63 @@
 """What the health check needs to know of a token's audio, measured once when it is stored."""
 
+import math
+
 import numpy as np
 from msgspec import Struct
 
 from workbench.core.arrays import Array
 
+SILENT_SWING = 2 / 32768  # no more than the dither of a 16-bit converter
+_FULL_SCALE = 0.97  # µ-law and 8-bit audio stop a little short of 1
+_LOUD = 0.25
+_FRAME, _FRAMES = 128, 32
+_WINDOW = np.kaiser(_FRAME, 11).astype(np.float32)
+_SLOPE_BINS, _CLIFF_DB = 6, 20
+
 
 class Levels(Struct, frozen=True, gc=False):
     swing: float = 0.0  # half the range of the samples, of full scale, so that an offset does not count
-    clipped: int = 0  # samples in flat tops at the extremes
+    clipped: int = 0  # samples that were cut off
     finite: bool = True
-    bandwidth: float = 0.0  # the share of the band up to half the rate that holds sound; 0 if not measured
+    bandwidth_hz: int = 0  # 0 if not measured
+
+    @property
+    def silent(self) -> bool:
+        return self.finite and self.swing <= SILENT_SWING
 
 
 def measure_levels(samples: Array) -> Levels:
-    """`samples` are int16, or floats with full scale at ±1."""
+    """All but the bandwidth. `samples` are int16, or floats with full scale at ±1."""
     if not len(samples):
         return Levels()
-    low, high = float(samples.min()), float(samples.max())
-    if not np.isfinite(high - low):
+    low, high = samples.min().item(), samples.max().item()
+    if not math.isfinite(high - low):
         return Levels(finite=False)
-    full_scale = 32768 if samples.dtype == np.int16 else 1
-    return Levels(swing=round((high - low) / 2 / full_scale, 6))
+    scale = 32768 if samples.dtype == np.int16 else 1
+    clipped = sum(_cut_off(samples, peak, abs(peak) / scale) for peak in {low, high} if abs(peak) >= _LOUD * scale)
+    return Levels(swing=(high - low) / 2 / scale, clipped=clipped)
+
+
+def _cut_off(samples: Array, peak: float, height: float) -> int:
+    """At full scale, a peak met again and again; lower down, where clipped audio was made quieter, long flat tops."""
+    at_peak = samples == peak
+    count = int(np.count_nonzero(at_peak))
+    if count < 3:
+        return 0
+    return count if height >= _FULL_SCALE or np.count_nonzero(at_peak[2:] & at_peak[1:-1] & at_peak[:-2]) >= 8 else 0
+
+
+def measure_bandwidth(samples: Array, rate: int) -> int:
+    """Roughly where the spectrum falls off a cliff, as after upsampling; else half the rate. 0 if too short."""
+    count = len(samples) // _FRAME
+    if count < 4:
+        return 0
+    frames = samples[: count * _FRAME].reshape(count, _FRAME)[:: max(1, count // _FRAMES)]
+    power = np.square(np.abs(np.fft.rfft(frames * _WINDOW.astype(np.float64)))).mean(axis=0)
+    loudest_above = 10 * np.log10(np.maximum.accumulate(power[::-1])[::-1] + 1e-30)
+    # Voiced speech falls steeply of itself in its lowest 3 kHz.
+    first = math.ceil(3000 * _FRAME / rate)
+    fall = (loudest_above[:-_SLOPE_BINS] - loudest_above[_SLOPE_BINS:])[first:]
+    if not len(fall) or fall.max() < _CLIFF_DB:
+        return rate // 2
+    return round((first + int(fall.argmax()) + 2) * rate / _FRAME)

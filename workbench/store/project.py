@@ -1,6 +1,7 @@
 """A project: one HDF5 file of audio, labels, settings and runs."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -12,6 +13,8 @@ from msgspec.structs import replace
 from workbench.core.arrays import Array, Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
+from workbench.corpus.health import sitting_of
+from workbench.corpus.levels import measure_bandwidth
 from workbench.corpus.tokens import Speaker, Token
 from workbench.store.audio import Audio, prepare
 from workbench.store.catalogue import Catalogue, Entry, RunInfo, Setting
@@ -62,6 +65,7 @@ class Project(Reader):
         If `items` raises, nothing is added.
         """
         added = []
+        seen: Counter[object] = Counter()
         with self._changing() as change:
             catalogue = change.catalogue
             for token, sound in items:
@@ -70,7 +74,12 @@ class Project(Reader):
                 audio = sound if isinstance(sound, Audio) else prepare(sound)
                 token = as_stored(replace(token, id=catalogue.next_token, length=length, digest=audio.digest), Token)
                 catalogue.next_token += 1
-                change.put(Entry(token, audio.sample_type, change.append_audio(audio), audio.levels))
+                levels = audio.levels
+                seen[sitting := sitting_of(token)] += 1
+                # Bandwidth comes from the equipment, so a few tokens of each sitting tell it.
+                if not levels.silent and levels.finite and (seen[sitting] <= 3 or seen[sitting] % 16 == 0):
+                    levels = replace(levels, bandwidth_hz=measure_bandwidth(audio.samples, token.rate))
+                change.put(Entry(token, audio.sample_type, change.append_audio(audio), levels))
                 added.append(token)
         return added
 
