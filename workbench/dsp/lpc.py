@@ -7,21 +7,26 @@ from workbench.core.kernel import kernel
 
 
 @kernel
-def lpc(frames: Floats, order: int) -> tuple[Floats, Floats]:
-    """Levinson-Durbin on windowed frames.
-
-    Returns the inverse filters A(z) = 1 + a₁z⁻¹ + …, (frames, order + 1), and each frame's residual energy.
-    A silent frame gives A(z) = 1.
-    """
-    filters, residuals = np.zeros((len(frames), order + 1)), np.zeros(len(frames))
-    correlation, previous = np.empty(order + 1), np.empty(order + 1)
+def _autocorrelations(frames: Floats, order: int) -> Floats:
+    correlations = np.zeros((len(frames), order + 1))
     for row in range(len(frames)):
-        frame, a = frames[row], filters[row]
+        frame = frames[row]
         for lag in range(order + 1):
             later, total = frame[lag:], 0.0
             for n in range(len(later)):
                 total += np.float64(frame[n]) * later[n]
-            correlation[lag] = total
+            correlations[row, lag] = total
+    return correlations
+
+
+@kernel
+def levinson(correlations: Floats) -> tuple[Floats, Floats]:
+    """`lpc` from each frame's autocorrelation, (frames, order + 1)."""
+    order = correlations.shape[1] - 1
+    filters, residuals = np.zeros(correlations.shape), np.zeros(len(correlations))
+    previous = np.empty(order + 1)
+    for row in range(len(correlations)):
+        correlation, a = correlations[row], filters[row]
         a[0] = 1
         error = correlation[0] * (1 + 1e-10)  # a trace of white noise keeps a pure tone stable
         for m in range(1, order + 1):
@@ -37,6 +42,14 @@ def lpc(frames: Floats, order: int) -> tuple[Floats, Floats]:
             error *= 1 - reflection * reflection
         residuals[row] = max(error, 0.0)
     return filters, residuals
+
+
+def lpc(frames: Floats, order: int) -> tuple[Floats, Floats]:
+    """The inverse filters A(z) = 1 + a₁z⁻¹ + … of windowed frames, (frames, order + 1), and the residual energies.
+
+    A silent frame gives A(z) = 1.
+    """
+    return levinson(_autocorrelations(frames, order))
 
 
 @kernel

@@ -1,0 +1,58 @@
+"""What the engine asks of a model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.progress import Progress
+from workbench.core.settings import Settings
+
+Parameters = dict[str, Array]
+
+
+class Packed(NamedTuple):
+    """Several tokens' frames end to end: token t is `frames[edges[t] : edges[t + 1]]`."""
+
+    frames: Floats
+    edges: Ints
+
+    @classmethod
+    def of(cls, tokens: Sequence[Floats]) -> "Packed":
+        return cls(np.concatenate(tokens, dtype=np.float32), np.cumsum([0, *map(len, tokens)], dtype=np.int64))
+
+
+class Model(Settings, frozen=True, kw_only=True):
+    """A *cell* is what one model stands for: a speaker, or a speaker's word. Scores are distances: the least wins."""
+
+    def train(self, cells: Sequence[Sequence[Floats]], *, same_units: bool, progress: Progress) -> Parameters:
+        """`cells[c]` holds the frames, (frames, columns), of each token of cell c.
+
+        Spreads its work over the cores, and advances `progress` by `len(cells)` steps in all.
+        """
+        raise NotImplementedError
+
+    def score(self, parameters: Parameters, tokens: Packed, cells: Ints, weights: Floats | None = None) -> Floats:
+        """(tokens, cells), on the calling thread. `weights` is (cells, columns), each row with a mean of 1."""
+        raise NotImplementedError
+
+    def score_left_out(self, parameters: Parameters, tokens: Packed, cells: Ints, parts: Ints) -> Floats:
+        """(tokens, cells, 1 + parts): with all columns, then without each part in turn.
+
+        Part p is the columns from `parts[p]` up to `parts[p + 1]`.
+        """
+        raise NotImplementedError
+
+
+def column_variances(cells: Sequence[Sequence[Floats]]) -> Floats:
+    """Over all frames of all cells; 1 for a column that never varies."""
+    count, total, squares = 0, np.zeros(1), np.zeros(1)
+    origin = cells[0][0][0]
+    for tokens in cells:
+        frames = np.concatenate(tokens, dtype=np.float64) - origin
+        count += len(frames)
+        total = total + np.ones(len(frames)) @ frames
+        squares = squares + np.einsum("ij,ij->j", frames, frames)
+    variances = squares / count - (total / count) ** 2
+    return np.where(variances > 1e-12, variances, 1.0)

@@ -1,0 +1,205 @@
+"""Feature sets: each turns a token's sound into named columns, a row for every 10 ms of speech."""
+
+from functools import cache
+from itertools import pairwise
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+from msgspec import Meta
+from msgspec.structs import replace
+
+from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.settings import Settings
+from workbench.dsp import cepstra
+from workbench.dsp.endpoints import find_speech, find_word, intensity
+from workbench.dsp.frames import STEP_S, cut_frames, frame_starts, pre_emphasise, resample
+from workbench.dsp.lpc import lpc, lpc_to_cepstra
+
+Rate = Annotated[
+    int,
+    Meta(
+        ge=4000, le=96000, title="Rate (Hz)", description="Tokens are analysed at this rate, or the lowest of theirs."
+    ),
+]
+Filters = Annotated[int, Meta(ge=2, le=128, title="Filters", description="Triangular, equally spaced in mel.")]
+Coefficients = Annotated[int, Meta(ge=1, le=100, title="Coefficients", description="From c1 up; there is no c0.")]
+
+
+class FeatureSet(Settings, frozen=True, kw_only=True):
+    """A subclass gives `names` and `compute`."""
+
+    same_units: ClassVar[bool] = True  # whether plain Euclidean distance between its rows makes sense
+    part_title: ClassVar[str] = "Coefficient"
+
+    rate: Rate = 12500
+    speech: Annotated[
+        Literal["auto", "word", "loud"],
+        Meta(
+            title="Speech",
+            description="Keep the frames between a word's endpoints, or all loud ones; auto asks the labels.",
+        ),
+    ] = "auto"
+    over_noise_db: Annotated[
+        float, Meta(ge=0, le=60, title="Over noise (dB)", description="The low threshold, over the quietest frames.")
+    ] = 4.0
+    under_peak_db: Annotated[
+        float, Meta(ge=10, le=120, title="Under peak (dB)", description="The low threshold is at most this far down.")
+    ] = 35.0
+    hold_s: Annotated[float, Meta(ge=0, le=10, title="Hold (s)", description="A longer pause ends the word.")] = 0.2
+
+    def names(self) -> list[str]:
+        """Of the columns."""
+        raise NotImplementedError
+
+    def compute(self, samples: Floats, kept: Ints) -> Floats:
+        """Finite float32 values, (len(kept), columns), for those frames of a sound at `rate`."""
+        raise NotImplementedError
+
+    def parts(self) -> tuple[list[str], Ints]:
+        """The runs of columns that are left out and weighted together: their names and edges."""
+        return self.names(), np.arange(len(self.names()) + 1)
+
+    def fitted(self, lowest_rate: int, words: bool) -> Self:
+        """These settings as they apply to a corpus. An empty band would identify the recorder, so the rate may fall."""
+        speech = self.speech if self.speech != "auto" else "word" if words else "loud"
+        return replace(self, rate=min(self.rate, lowest_rate), speech=speech)
+
+    def speech_frames(self, samples: Floats, endpoints: tuple[float, float] | None = None) -> Ints:
+        """The numbers of the frames to keep, at least one, of a sound at `rate`. `endpoints` are the user's."""
+        levels = intensity(samples, self.rate)
+        first, last = 0, len(levels)
+        if endpoints:
+            first = min(max(0, round(endpoints[0] / STEP_S)), last - 1)
+            last = min(max(first + 1, round(endpoints[1] / STEP_S)), last)
+        if self.speech == "loud":
+            loud: Bools = find_speech(levels, over_noise_db=self.over_noise_db, under_peak_db=self.under_peak_db)
+            if loud[first:last].any():
+                return first + np.flatnonzero(loud[first:last])
+        elif not endpoints:
+            first, stop = find_word(
+                levels, over_noise_db=self.over_noise_db, under_peak_db=self.under_peak_db, hold_s=self.hold_s
+            )
+            last = stop or last
+        return np.arange(first, last)
+
+    def extract(self, samples: Floats, rate: int, endpoints: tuple[float, float] | None = None) -> Floats:
+        """The features of a token's speech, (frames, columns)."""
+        samples = resample(samples, rate, self.rate)
+        return self.compute(samples, self.speech_frames(samples, endpoints))
+
+
+@cache
+def _hamming(size: int) -> Floats:
+    return np.hamming(size).astype(np.float32)
+
+
+class _Windowed(FeatureSet, frozen=True, kw_only=True):
+    window_ms: Annotated[float, Meta(ge=5, le=100, title="Window (ms)", description="Of a Hamming frame.")] = 25.6
+    pre_emphasis: Annotated[
+        float, Meta(ge=0, le=1, title="Pre-emphasis", description="The share of the previous sample to subtract.")
+    ] = 0.0
+
+    def frames(self, samples: Floats, kept: Ints, width: int = 0) -> Floats:
+        size = round(self.window_ms / 1000 * self.rate)
+        if self.pre_emphasis:
+            samples = pre_emphasise(samples, self.pre_emphasis)
+        return cut_frames(samples, frame_starts((kept + 0.5) * STEP_S, self.rate, size), _hamming(size), width or size)
+
+
+class MelFiltered(_Windowed, frozen=True, kw_only=True):
+    """What the feature sets on a mel filter bank share."""
+
+    filters: Filters = 20
+    low_hz: Annotated[float, Meta(ge=0, le=24000, title="Lower edge (Hz)", description="Of the filter bank.")] = 0.0
+    high_hz: Annotated[
+        float, Meta(ge=0, le=48000, title="Upper edge (Hz)", description="Of the filter bank; 0 is half the rate.")
+    ] = 0.0
+    fft_size: Annotated[
+        int, Meta(ge=64, le=16384, title="DFT size", description="It grows to hold the window if need be.")
+    ] = 512
+
+    def __post_init__(self) -> None:
+        if self.low_hz >= self.band[1]:
+            raise ValueError(f"low_hz must lie under the upper edge of {self.band[1]:g} Hz")
+
+    @property
+    def band(self) -> tuple[float, float]:
+        return self.low_hz, min(self.high_hz or np.inf, self.rate / 2)
+
+    def log_mel(self, samples: Floats, kept: Ints) -> Floats:
+        size = max(self.fft_size, 1 << (round(self.window_ms / 1000 * self.rate) - 1).bit_length())
+        bank = cepstra.mel_filter_bank(self.rate, size, self.filters, *self.band)
+        return cepstra.log_mel(self.frames(samples, kept, size), bank)
+
+
+class MFCC(MelFiltered, frozen=True, kw_only=True, tag="mfcc"):
+    """Mel-frequency cepstra"""
+
+    coefficients: Coefficients = 15
+    subtract_mean: Annotated[
+        bool, Meta(title="Subtract mean", description="Remove each token's mean, and with it the microphone's colour.")
+    ] = False
+    deltas: Annotated[int, Meta(ge=0, le=2, title="Deltas", description="1 adds slopes, 2 accelerations too.")] = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.coefficients >= self.filters:
+            raise ValueError(f"{self.filters} filters give at most {self.filters - 1} coefficients")
+
+    def names(self) -> list[str]:
+        return [f"{'d' * order}c{i + 1}" for order in range(1 + self.deltas) for i in range(self.coefficients)]
+
+    def compute(self, samples: Floats, kept: Ints) -> Floats:
+        # Slopes need the neighbours of the kept frames too.
+        reach = 2 * self.deltas
+        span = np.arange(max(0, kept[0] - reach), kept[-1] + reach + 1) if reach else kept
+        columns = cepstra.mel_to_cepstra(self.log_mel(samples, span), self.coefficients)
+        if reach:
+            orders = [columns]
+            for _ in range(self.deltas):
+                orders.append(cepstra.deltas(orders[-1]))
+            columns = np.hstack(orders)[kept - span[0]]
+        if self.subtract_mean:
+            columns[:, : self.coefficients] -= columns[:, : self.coefficients].mean(axis=0)
+        return columns
+
+
+class MelBands(MelFiltered, frozen=True, kw_only=True, tag="mel"):
+    """Log mel bands"""
+
+    part_title: ClassVar[str] = "Band (Hz)"
+
+    filters: Filters = 32
+    group: Annotated[
+        int,
+        Meta(ge=1, le=64, title="Group", description="Neighbours stand in for each other, so this many go together."),
+    ] = 4
+
+    def _edges(self) -> Floats:
+        return cepstra.mel_edges(self.filters, *self.band)
+
+    def names(self) -> list[str]:
+        return [f"{centre:.0f}" for centre in self._edges()[1:-1]]
+
+    def parts(self) -> tuple[list[str], Ints]:
+        edges = np.append(np.arange(0, self.filters, self.group), self.filters)
+        crossings = ((self._edges()[:-1] + self._edges()[1:]) / 2)[edges]
+        return [f"{low:.0f}–{high:.0f}" for low, high in pairwise(crossings)], edges
+
+    def compute(self, samples: Floats, kept: Ints) -> Floats:
+        bands = self.log_mel(samples, kept)
+        # One constant for the token removes the microphone's gain. A frame's own mean would leak each band into all.
+        return np.asarray(bands - bands.mean(), np.float32)
+
+
+class LPCC(_Windowed, frozen=True, kw_only=True, tag="lpcc"):
+    """LPC cepstra"""
+
+    order: Annotated[int, Meta(ge=2, le=64, title="Order", description="Of the all-pole model.")] = 14
+    coefficients: Coefficients = 15
+
+    def names(self) -> list[str]:
+        return [f"c{i + 1}" for i in range(self.coefficients)]
+
+    def compute(self, samples: Floats, kept: Ints) -> Floats:
+        return lpc_to_cepstra(lpc(self.frames(samples, kept), self.order)[0], self.coefficients)

@@ -1,0 +1,9 @@
+"""Every feature set and model that a recipe can name."""
+
+from typing import TypeAlias
+
+from workbench.models.vq import VQ
+from workbench.study.features import LPCC, MFCC, MelBands
+
+AnyFeatures: TypeAlias = MFCC | LPCC | MelBands
+AnyModel: TypeAlias = VQ
