@@ -1,24 +1,76 @@
 """Add sound files, folders or manifests to a project."""
 
 import argparse
+import shlex
 
 from workbench.cli.console import progress_bar, say, warn
+from workbench.core.errors import WorkbenchError
 from workbench.core.text import counted
 
 
+def _label(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name.strip() and equals):
+        raise argparse.ArgumentTypeError(f"write NAME=VALUE, as in speaker=anna, not {text!r}")
+    return name, value
+
+
+def _channel(text: str) -> object:
+    from workbench.audio.channels import parse_channel
+
+    try:
+        return parse_channel(text)
+    except WorkbenchError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", metavar="PROJECT", help="the project file; made if it is missing")
-    parser.add_argument("sources", metavar="SOURCE", nargs="+", help="a sound file, a folder or a manifest")
-    parser.add_argument("--pattern", metavar="P", help="read labels from paths, as in '{word}_{speaker}_{take}.wav'")
+    add = parser.add_argument
+    add("project", metavar="PROJECT", help="the project file; made if it is missing")
+    add("sources", metavar="SOURCE", nargs="+", help="a sound file, a folder, a manifest or a Kaldi data folder")
+    add("--pattern", metavar="P", help="read labels from paths, as in '{word}_{speaker}_{take}.wav'")
+    add("--label", metavar="NAME=VALUE", type=_label, action="append", help="for every token that lacks it")
+    add("--channel", metavar="C", type=_channel, help="1, 2, ... or mix (default: the first that is alive)")
+    cutting = parser.add_mutually_exclusive_group().add_argument
+    cutting("--tier", default="", help="cut by this tier, a name or number, of the TextGrid beside each file")
+    cutting("--silences", action="store_true", help="cut at pauses")
+    add("--tier-label", metavar="NAME", default="word", help="the label that the tier's texts give (default: word)")
+    add("--pause", metavar="SECONDS", type=float, default=0.3, help="the shortest pause to cut at (default: 0.3)")
+    add("--dry-run", action="store_true", help="list the files and their labels, and change nothing")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from workbench.store.importing import import_sources
+    from workbench.corpus.loading import Reading
+    from workbench.corpus.proposing import propose_pattern
+    from workbench.corpus.sources import find_sources
+    from workbench.store.importing import ImportReport, import_found
     from workbench.store.project import Project
 
-    with Project(arguments.project, create=True) as project, progress_bar() as progress:
-        report = import_sources(project, arguments.sources, pattern=arguments.pattern, progress=progress)
+    reading = Reading(
+        channel=arguments.channel,
+        tier=arguments.tier,
+        tier_label=arguments.tier_label,
+        silences=arguments.silences,
+        pause_s=arguments.pause,
+    )
+    with progress_bar() as progress:
+        labels = dict(arguments.label or ())
+        found = find_sources(arguments.sources, pattern=arguments.pattern, labels=labels, progress=progress)
+        report = ImportReport(skipped=found.skipped)
+        if found.entries and not arguments.dry_run:
+            with Project(arguments.project, create=True) as project:
+                report = import_found(project, found, reading=reading, progress=progress)
+    for remark in report.warnings:
+        warn(f"Warning: {remark}")
     for remark in report.skipped:
         warn(f"Skipped {remark}")
-    say(f"Added {counted(len(report.added), 'token')}.")
+    if nameless := [token.source for token in report.added if not token.speaker]:
+        example = shlex.quote(propose_pattern(nameless) or "{speaker}_{word}_{take}.wav")
+        warn(
+            f"No speaker is known for {counted(len(nameless), 'token')}. To label them, import the same files again"
+            f" from a manifest, with --label speaker=NAME, or with a pattern such as --pattern {example}"
+        )
+    for entry in found.entries if arguments.dry_run else ():
+        say(f"{entry.path}  {', '.join(f'{name}={value}' for name, value in entry.labels.items())}")
+    say(f"Found {counted(len(found.entries), 'sound')}." if arguments.dry_run else report.summary())
     return 1 if report.skipped else 0

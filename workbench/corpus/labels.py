@@ -11,6 +11,7 @@ def _spellings(**names: str) -> dict[str, str]:
     return {spelling: name for name, others in names.items() for spelling in (name, *others.split())}
 
 
+_INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\u2060"))
 _NAMES = _spellings(
     path="file filename filepath pathname wav wavfile wavpath audio audiofile audiopath soundfile",
     speaker="speakerid speakername spk spkid spkr talker talkerid subject subjectid participant participantid",
@@ -18,10 +19,10 @@ _NAMES = _spellings(
     session="sessionid",
     sex="gender",
     role="",
-    channel="side",
+    channel="",
 )
 _VALUES = {
-    "sex": _spellings(f="female woman women w girl", m="male man men boy")
+    "sex": _spellings(f="female woman women w girl g", m="male man men boy b")
     | dict.fromkeys(["", "?", "-", "na", "n/a", "u", "unknown", "x", "other", "nonbinary", "non-binary"], ""),
     "role": _spellings(
         enrol="enroll enrolment enrollment train training",
@@ -32,14 +33,19 @@ _VALUES = {
 }
 
 
+def valid_text(text: str) -> str:
+    """With the bytes of a file name that are not valid Unicode written as \\xNN."""
+    return text if text.isascii() else text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
 def clean(text: str) -> str:
     """Without the differences that nobody can see: outer spaces, kinds of space, ways to encode an accent."""
-    return unicodedata.normalize("NFC", " ".join(text.split()).strip("\ufeff\u200b"))
+    return unicodedata.normalize("NFC", " ".join(valid_text(text).translate(_INVISIBLE).split()))
 
 
 def standard_name(name: str) -> str:
     """`speaker` for `Speaker ID`, `sex` for `gender`; a name of the user's own stays."""
-    return _NAMES.get(re.sub(r"[\s_-]", "", clean(name).casefold()), clean(name))
+    return _NAMES.get(re.sub(r"[\s_.:#-]", "", clean(name).casefold()), clean(name))
 
 
 @lru_cache(maxsize=4096)

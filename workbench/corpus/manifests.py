@@ -1,19 +1,106 @@
 """Manifests: tables with a row for each sound file."""
-# ruff: noqa: PTH  (pathlib is ten times slower, which shows on a million files)
 
-import csv
-import os
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
 
-from workbench.corpus.entries import Entry, Remark
-from workbench.corpus.labels import standard_name, standard_value
+from workbench.audio.channels import parse_channel
+from workbench.core.errors import WorkbenchError
+from workbench.core.text import from_cell
+from workbench.corpus.entries import Entry, Remark, parse_stretch
+from workbench.corpus.folders import SOUND_SUFFIXES, Disk
+from workbench.corpus.labels import clean, standard_name, standard_value
+from workbench.corpus.sheets import Rows, readings
+
+MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+TITLE_ROWS = 100  # how far down the header may be
 
 
-def read_manifest(path: str) -> Iterator[Entry | Remark]:
-    folder = os.path.dirname(path)
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        rows = csv.reader(file)
-        names = [standard_name(name) for name in next(rows)]
-        for row in rows:
-            labels = {name: standard_value(name, cell) for name, cell in zip(names, row, strict=False)}
-            yield Entry(os.path.join(folder, labels.pop("path")), labels)
+def _column_names(header: list[str]) -> list[str]:
+    """Of two names for one label, as `speaker` and `speaker_name`, the second stays a label of its own."""
+    written = [clean(from_cell(cell)) for cell in header]
+    exact = {name.casefold() for name in written}
+    names: list[str] = []
+    for name in written:
+        standard = standard_name(name)
+        if standard != name.casefold() and standard != name and (standard in exact or standard in names):
+            standard = name
+        if standard and standard in names:
+            raise WorkbenchError(f"two columns are named “{standard}”; rename one")
+        names.append(standard)
+    return names
+
+
+def _below_header(rows: Rows) -> tuple[int, list[str], Rows]:
+    """The row that is most like a header, how much like one it is (0 to 2), and the rows after it."""
+    best: tuple[int, list[str], int] = 0, [], 0
+    seen = []
+    with suppress(WorkbenchError):  # quotes go wrong under a wrong delimiter
+        for number, row in islice(rows, TITLE_ROWS):
+            seen.append((number, row))
+            names = {standard_name(cell) for cell in row[:1000] if len(cell) < 100}
+            if "path" in names and "speaker" in names:
+                return 2, row, rows
+            if "path" in names and not best[0]:
+                best = 1, row, len(seen)
+        return best[0], best[1], chain(seen[best[2] :], rows)
+    return 0, [], rows
+
+
+def _tables(path: str) -> list[tuple[list[str], Rows]]:
+    ways, are_sheets = readings(path)
+    found = []
+    for rows in ways:
+        found.append(_below_header(rows))
+        if found[-1][0] == 2 and not are_sheets:
+            break
+    best = max((likeness for likeness, _, _ in found), default=0)
+    if not best:
+        raise WorkbenchError("no row names the columns; a manifest needs a header with “path” and “speaker”")
+    return [(header, rows) for likeness, header, rows in found if likeness == best][: None if are_sheets else 1]
+
+
+def _entry(names: list[str], row: list[str], disk: Disk, folder: str) -> Entry:
+    if any(cell.strip() for cell in row[len(names) :]):
+        raise WorkbenchError(f"it has {len(row)} cells for {len(names)} columns; put quotes around text with a comma")
+    labels, written = {}, ""
+    for name, cell in zip(names, row, strict=False):
+        if name == "path":
+            written = from_cell(cell.strip()).strip('"')
+        elif name and (value := standard_value(name, from_cell(cell))):
+            labels[name] = value
+    if not written:
+        raise WorkbenchError("it names no file")
+    if "speaker" in names and "speaker" not in labels:
+        raise WorkbenchError(f"it names no speaker for {written}")
+    path, channel = disk.locate(written, folder), None
+    if "channel" in labels:
+        with suppress(WorkbenchError):  # to some, the channel is "telephone"
+            channel = parse_channel(labels["channel"])
+    if "start_s" in names and "end_s" in names:
+        return Entry(path, labels, channel, *parse_stretch(labels.pop("start_s", ""), labels.pop("end_s", "")))
+    return Entry(path, labels, channel)
+
+
+def _is_note(row: list[str]) -> bool:
+    """A comment, a heading or a footer: it starts with #, or it is one cell that names no sound file."""
+    filled = [text for cell in row if (text := cell.strip())]
+    if len(filled) > 1:
+        return filled[0].startswith("# ")
+    return not filled or filled[0].startswith("#") or not filled[0].lower().endswith(SOUND_SUFFIXES)
+
+
+def read_manifest(path: str, disk: Disk | None = None) -> Iterator[Entry | Remark]:
+    """An entry for each row in order, or a remark for a row that cannot be used."""
+    disk, folder = disk or Disk(), str(Path(path).parent)
+    for header, rows in _tables(path):
+        names = _column_names(header)
+        several = sum(map(bool, names)) > 1
+        for number, row in rows:
+            if row == header or (_is_note(row) if several else not "".join(row).strip()):
+                continue
+            try:
+                yield _entry(names, row, disk, folder)
+            except WorkbenchError as error:
+                yield Remark(path, f"row {number}: {error}")

@@ -1,10 +1,9 @@
 """Praat TextGrids, in the long and the short text form."""
-# ruff: noqa: PTH  (pathlib is ten times slower, which shows on a million files)
 
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
@@ -81,9 +80,9 @@ def read_textgrid(path: str | Path) -> tuple[Tier, ...]:
         raise WorkbenchError(f"Cannot read {Path(path).name}: {error}") from None
 
 
-def textgrid_beside(audio_path: str | Path) -> Path | None:
-    stem = os.path.splitext(audio_path)[0]
-    return next((Path(stem + suffix) for suffix in SUFFIXES if os.path.isfile(stem + suffix)), None)
+def textgrid_beside(audio_path: str | Path, exists: Callable[[str], bool] = os.path.isfile) -> Path | None:
+    stem = os.path.splitext(audio_path)[0]  # noqa: PTH122
+    return next((Path(stem + suffix) for suffix in SUFFIXES if exists(stem + suffix)), None)
 
 
 def tiers_between(tiers: Iterable[Tier], start: float, end: float) -> tuple[Tier, ...]:
