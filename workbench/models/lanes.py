@@ -4,7 +4,9 @@ A kernel that works on sixteen frames at once keeps its sums in vector registers
 array cannot promise. LLVM maps the type onto whatever vector width the processor has. Nothing checks bounds.
 """
 
+import math
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from workbench.core.kernel import kernel
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_BITS = ir.VectorType(ir.IntType(32), LANES)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -71,10 +74,47 @@ def _where_less(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any
     return _lanes(_lanes, _lanes, _lanes, _lanes), generate
 
 
+def _polynomial(builder: Any, x: Any, coefficients: Sequence[float]) -> Any:
+    """The constant term comes first."""
+    value = _VECTOR(coefficients[-1])
+    for coefficient in reversed(coefficients[:-1]):
+        value = builder.fadd(builder.fmul(value, x, flags=["contract"]), _VECTOR(coefficient), flags=["contract"])
+    return value
+
+
+def _exp(_: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        # eˣ = 2ⁿ eʳ with n whole and r small; 2ⁿ is n written into a float's exponent.
+        x, least = arguments[0], _VECTOR(-50.0)
+        x = builder.select(builder.fcmp_ordered(">", x, least), x, least)
+        exponent = builder.fptosi(_polynomial(builder, x, [127.5, 1 / math.log(2)]), _BITS)
+        whole = builder.sitofp(builder.sub(exponent, _BITS(127)), _VECTOR)
+        rest = builder.fsub(x, builder.fmul(whole, _VECTOR(math.log(2)), flags=["contract"]), flags=["contract"])
+        power = builder.bitcast(builder.shl(exponent, _BITS(23)), _VECTOR)
+        return builder.fmul(power, _polynomial(builder, rest, [1 / math.factorial(n) for n in range(6)]))
+
+    return _lanes(_lanes), generate
+
+
+def _log(_: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        # log(2ⁿ m) = n log 2 + 2 artanh((m − 1) / (m + 1)), with m between 1 and 2.
+        bits = builder.bitcast(arguments[0], _BITS)
+        whole = builder.sitofp(builder.sub(builder.lshr(bits, _BITS(23)), _BITS(127)), _VECTOR)
+        mantissa = builder.bitcast(builder.or_(builder.and_(bits, _BITS(2**23 - 1)), _BITS(127 << 23)), _VECTOR)
+        ratio = builder.fdiv(builder.fsub(mantissa, _VECTOR(1.0)), builder.fadd(mantissa, _VECTOR(1.0)))
+        series = _polynomial(builder, builder.fmul(ratio, ratio), [2 / n for n in range(1, 13, 2)])
+        return builder.fadd(builder.fmul(whole, _VECTOR(math.log(2))), builder.fmul(ratio, series))
+
+    return _lanes(_lanes), generate
+
+
 load = intrinsic(_load)  # load(array, (i, j)) is array[i, j, :]
 store = intrinsic(_store)  # store(array, (i, j), value)
 spread = intrinsic(_spread)  # one number in every lane
 where_less = intrinsic(_where_less)  # where_less(a, b, x, y) is np.where(a < b, x, y)
+exp = intrinsic(_exp)  # of values up to 80, to five digits; never under e⁻⁵⁰, as denormal numbers are slow
+log = intrinsic(_log)  # of positive values
 
 
 def _define(operation: Any, instruction: str) -> None:
@@ -93,6 +133,7 @@ for _operation, _instruction in (
     (operator.iadd, "fadd"),
     (operator.sub, "fsub"),
     (operator.mul, "fmul"),
+    (operator.truediv, "fdiv"),
 ):
     _define(_operation, _instruction)
 

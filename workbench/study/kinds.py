@@ -2,8 +2,10 @@
 
 from typing import TypeAlias
 
+from workbench.models.gmm import GMM
+from workbench.models.ubm import UBM
 from workbench.models.vq import VQ
 from workbench.study.features import LPCC, MFCC, MelBands
 
 AnyFeatures: TypeAlias = MFCC | LPCC | MelBands
-AnyModel: TypeAlias = VQ
+AnyModel: TypeAlias = VQ | GMM | UBM
