@@ -34,9 +34,9 @@ def parse_channel(text: str) -> Channel:
 
 
 def take(frames: Floats, channel: int | Literal["mix"]) -> Floats:
-    """One channel, counted from 1, or the mean of all. A mono file gives its only channel as channel 1."""
+    """One channel, counted from 1, or the mean of all."""
     if channel == "mix":
-        return np.asarray(frames.mean(axis=1))
+        return np.asarray(frames.mean(axis=1)) if frames.shape[1] > 1 else frames[:, 0]
     if not 0 < channel <= frames.shape[1]:
         raise WorkbenchError(f"it has no channel {channel}, only {frames.shape[1]}")
     return np.ascontiguousarray(frames[:, channel - 1])

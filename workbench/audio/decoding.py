@@ -40,7 +40,7 @@ def _with_ffmpeg(file: BinaryIO) -> Decoded:
     return decode_container(file)
 
 
-def _with_libsndfile(file: BinaryIO) -> Decoded:
+def _with_libsndfile(file: BinaryIO, narrow: bool = False) -> Decoded:
     name = getattr(file, "name", "")
     file.seek(0)
     try:
@@ -53,19 +53,20 @@ def _with_libsndfile(file: BinaryIO) -> Decoded:
         if length >= _UNKNOWN_LENGTH:
             return _with_ffmpeg(file)
         check_size(length, channels, rate)
-        frames = np.empty((length, channels), np.float32)
+        kind = "int16" if narrow and channels == 1 and sound.subtype in ("PCM_16", "ULAW", "ALAW") else "float32"
+        frames = np.empty((length, channels), kind)
         try:
-            read = sound.buffer_read_into(frames, "float32") if length else 0
+            read = sound.buffer_read_into(frames, kind) if length else 0
         except soundfile.LibsndfileError as error:
             raise WorkbenchError(f"it is damaged or cut short ({error.error_string.rstrip('.')})") from None
     return Decoded(frames[:read], rate, length_warning(read / rate, length / rate) if read < length else "")
 
 
-def _chunked(file: BinaryIO, size: int) -> Decoded:
+def _chunked(file: BinaryIO, size: int, narrow: bool) -> Decoded:
     """WAV and AIFF."""
     found = find_samples(file, size)
     if found.declared == found.actual:
-        return _with_libsndfile(file)
+        return _with_libsndfile(file, narrow)
     sound = _with_libsndfile(io.BytesIO(found.mended(file)))
     if found.unfinished or not found.actual:
         return sound
@@ -84,21 +85,24 @@ def _ogg(file: BinaryIO, size: int, first_serial: bytes) -> Decoded:
     return Decoded(sound.frames, sound.rate, "the file is cut short: its stream has no end")
 
 
-def _by_content(file: BinaryIO, size: int) -> Decoded:
+def _by_content(file: BinaryIO, size: int, narrow: bool) -> Decoded:
     head = file.read(24)
     if head.startswith(b"NIST_1A"):
         return decode_sphere(file, size)
     if head[8:12] in (b"WAVE", b"AIFF", b"AIFC"):
-        return _chunked(file, size)
+        return _chunked(file, size, narrow)
     if head.startswith(b"OggS"):
         return _ogg(file, size, head[14:18])
     if head.startswith(b"version https://git-lfs"):
         raise WorkbenchError("it is a Git LFS pointer, not the sound; run “git lfs pull”")
-    return _with_libsndfile(file) if head.startswith(b"fLaC") else _with_ffmpeg(file)
+    return _with_libsndfile(file, narrow) if head.startswith(b"fLaC") else _with_ffmpeg(file)
 
 
-def decode(path: str) -> Decoded:
-    """At least one sample, or a `WorkbenchError` that gives the cause."""
+def decode(path: str, *, narrow: bool = False) -> Decoded:
+    """At least one sample, or a `WorkbenchError` that gives the cause.
+
+    With `narrow`, a mono file of 16 bits may come as int16, which is how a project stores it.
+    """
     try:
         status = os.stat(path)  # noqa: PTH116
         if not stat.S_ISREG(status.st_mode):
@@ -106,7 +110,7 @@ def decode(path: str) -> Decoded:
         if not status.st_size:
             raise WorkbenchError("the file is empty")
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-            sound = _by_content(file, status.st_size)
+            sound = _by_content(file, status.st_size, narrow)
     except OSError as error:
         raise WorkbenchError((error.strerror or str(error)).lower()) from None
     except MemoryError:

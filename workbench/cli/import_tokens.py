@@ -55,7 +55,13 @@ def run(arguments: argparse.Namespace) -> int:
     )
     with progress_bar() as progress:
         labels = dict(arguments.label or ())
-        found = find_sources(arguments.sources, pattern=arguments.pattern, labels=labels, progress=progress)
+        found = find_sources(
+            arguments.sources,
+            pattern=arguments.pattern,
+            labels=labels,
+            need_speaker=not reading.gives_speaker,
+            progress=progress,
+        )
         report = ImportReport(skipped=found.skipped)
         if found.entries and not arguments.dry_run:
             with Project(arguments.project, create=True) as project:

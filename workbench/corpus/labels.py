@@ -52,9 +52,12 @@ def standard_name(name: str) -> str:
 def standard_value(name: str, value: str) -> str:
     """`f` for the sex `Female`, `enrol` for the role `train`; any other label stays the text that it is."""
     value = clean(value)
+    if name == "session":  # a column of numbers with a gap in it is often saved as 1.0, 2.0
+        return re.sub(r"^(\d+)\.0+$", r"\1", unicodedata.normalize("NFKC", value))
     if name not in _VALUES:
         return value
-    if value.casefold() not in _VALUES[name]:
+    spelling = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+    if spelling not in _VALUES[name]:
         allowed = ", ".join(filter(None, dict.fromkeys(_VALUES[name].values())))
         raise WorkbenchError(f"the {name} is “{value}”; write {allowed} or nothing")
-    return _VALUES[name][value.casefold()]
+    return _VALUES[name][spelling]

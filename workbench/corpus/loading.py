@@ -35,6 +35,10 @@ class Reading(Struct, frozen=True, kw_only=True):
         if not 0.02 <= self.pause_s <= 60:
             raise WorkbenchError(f"The shortest pause must be from 0.02 to 60 s, not {self.pause_s:g}.")
 
+    @property
+    def gives_speaker(self) -> bool:
+        return bool(self.tier) and standard_name(self.tier_label) == "speaker"
+
 
 class Loaded(Struct):
     pieces: list[tuple[Token, Floats]] = []
@@ -119,11 +123,11 @@ def _tiers(entry: Entry, reading: Reading, loaded: Loaded) -> tuple[Tier, ...]:
         return ()
 
 
-def load_file(entries: Sequence[Entry], reading: Reading, loaded: Loaded) -> None:
-    """Add to `loaded` the tokens of entries that share one file, which is decoded once."""
+def load_file(entries: Sequence[Entry], reading: Reading, loaded: Loaded, *, narrow: bool = False) -> None:
+    """Add to `loaded` the tokens of entries that share one file, which is decoded once. For `narrow`, see `decode`."""
     path = entries[0].path
     try:
-        tiers, decoded = _tiers(entries[0], reading, loaded), decode(path)
+        tiers, decoded = _tiers(entries[0], reading, loaded), decode(path, narrow=narrow and not reading.silences)
     except WorkbenchError as error:
         loaded.skipped.append(Remark(path, str(error)))
         return

@@ -48,7 +48,7 @@ def _below_header(rows: Rows) -> tuple[int, list[str], Rows]:
     return 0, [], rows
 
 
-def _tables(path: str) -> list[tuple[list[str], Rows]]:
+def _tables(path: str, need_speaker: bool) -> list[tuple[list[str], Rows]]:
     ways, are_sheets = readings(path)
     found = []
     for rows in ways:
@@ -58,6 +58,8 @@ def _tables(path: str) -> list[tuple[list[str], Rows]]:
     best = max((likeness for likeness, _, _ in found), default=0)
     if not best:
         raise WorkbenchError("no row names the columns; a manifest needs a header with “path” and “speaker”")
+    if need_speaker and best < 2:
+        raise WorkbenchError("it has no “speaker” column; add one, or read the speaker from the paths with a pattern")
     return [(header, rows) for likeness, header, rows in found if likeness == best][: None if are_sheets else 1]
 
 
@@ -84,17 +86,18 @@ def _entry(names: list[str], row: list[str], disk: Disk, folder: str) -> Entry:
 
 
 def _is_note(row: list[str]) -> bool:
-    """A comment, a heading or a footer: it starts with #, or it is one cell that names no sound file."""
+    """A comment, a heading or a footer: it starts with #, or it names no sound file and is one cell or a total."""
     filled = [text for cell in row if (text := cell.strip())]
-    if len(filled) > 1:
-        return filled[0].startswith("# ")
-    return not filled or filled[0].startswith("#") or not filled[0].lower().endswith(SOUND_SUFFIXES)
+    if not filled or filled[0].startswith("# " if len(filled) > 1 else "#"):
+        return True
+    is_text = len(filled) == 1 or filled[0].casefold().rstrip(":") in ("total", "totals", "sum")
+    return is_text and not any(text.lower().endswith(SOUND_SUFFIXES) for text in filled)
 
 
-def read_manifest(path: str, disk: Disk | None = None) -> Iterator[Entry | Remark]:
+def read_manifest(path: str, disk: Disk | None = None, *, need_speaker: bool = False) -> Iterator[Entry | Remark]:
     """An entry for each row in order, or a remark for a row that cannot be used."""
     disk, folder = disk or Disk(), str(Path(path).parent)
-    for header, rows in _tables(path):
+    for header, rows in _tables(path, need_speaker):
         names = _column_names(header)
         several = sum(map(bool, names)) > 1
         for number, row in rows:

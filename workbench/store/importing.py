@@ -61,7 +61,7 @@ def _batches(entries: Iterable[Entry]) -> Iterator[Batch]:
 def _prepare(batch: Batch, reading: Reading) -> Prepared:
     loaded = Loaded()
     for entries in batch:
-        load_file(entries, reading, loaded)
+        load_file(entries, reading, loaded, narrow=True)
     pieces = [(token, prepare(samples)) for token, samples in loaded.pieces]
     return pieces, loaded.skipped, loaded.warnings, sum(entries[0].size for entries in batch)
 
@@ -156,5 +156,6 @@ def import_sources(
     progress: Progress | None = None,
 ) -> ImportReport:
     """Find the sounds in files, folders and manifests (see `find_sources`) and add them (see `import_found`)."""
-    found = find_sources(sources, pattern=pattern, labels=labels, progress=progress)
+    need_speaker = not (reading and reading.gives_speaker)
+    found = find_sources(sources, pattern=pattern, labels=labels, need_speaker=need_speaker, progress=progress)
     return import_found(project, found, reading=reading, progress=progress)
