@@ -31,7 +31,7 @@ def _draw(progress: Progress, finished: threading.Event) -> None:
             bar.bar_format = "{desc} {percentage:3.0f}% {bar}{postfix}" if progress.total else "{desc} {elapsed}"
             bar.n = min(progress.done / progress.total, 1) if progress.total else 0
             bar.set_postfix_str("" if left is None else f"{tqdm.format_interval(left)} left", refresh=False)
-            bar.set_description_str(to_terminal(progress.title))
+            bar.set_description_str(to_terminal(progress.description))
 
 
 @contextmanager

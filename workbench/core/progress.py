@@ -2,8 +2,14 @@
 
 import threading
 import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from workbench.core.errors import Cancelled
+
+Item = TypeVar("Item")
+
+compiling = threading.Event()  # set while a kernel is being compiled
 
 
 class Progress:
@@ -12,6 +18,7 @@ class Progress:
     def __init__(self) -> None:
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
+        self.heading = ""  # what several stages belong to
         self.title = ""
         self.done = 0.0
         self.total = 0.0
@@ -28,6 +35,12 @@ class Progress:
         with self._lock:
             self.done += steps
 
+    def over(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Advance a step for each item."""
+        for item in items:
+            yield item
+            self.advance()
+
     def check(self) -> None:
         """Raise `Cancelled` if the work should stop."""
         if self.cancelled:
@@ -39,6 +52,11 @@ class Progress:
     @property
     def cancelled(self) -> bool:
         return self._cancelled.is_set()
+
+    @property
+    def description(self) -> str:
+        text = ": ".join(filter(None, (self.heading, self.title)))
+        return f"{text} (compiling, on first use only)".strip() if compiling.is_set() else text
 
     @property
     def seconds_left(self) -> float | None:

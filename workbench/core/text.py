@@ -1,6 +1,7 @@
 """Keeping users' text as text in spreadsheets, file names and terminals."""
 
 import re
+from collections.abc import Sequence
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*%]|^[.\- ]|[. ]$')
@@ -31,5 +32,10 @@ def to_terminal(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """ "1 token", "6,000 tokens"."""
+    """As in “1 token” and “6,000 tokens”."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few of a list, and how many more there are."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

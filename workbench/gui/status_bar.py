@@ -24,7 +24,7 @@ class JobView(QWidget):
 
     def poll(self) -> None:
         progress = self.job.progress
-        text = ": ".join(dict.fromkeys(filter(None, (self.job.title, progress.title))))
+        text = ": ".join(dict.fromkeys(filter(None, (self.job.title, progress.description))))
         if (left := progress.seconds_left) and left >= 1:
             text += f", {left:.0f} s left" if left < 90 else f", {left / 60:.0f} min left"
         self.text.setText(text)

@@ -1,5 +1,6 @@
 """Feature sets: each turns a token's sound into named columns, a row for every 10 ms of speech."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 from typing import Annotated, ClassVar, Literal, Self
@@ -99,11 +100,19 @@ class _Windowed(FeatureSet, frozen=True, kw_only=True):
         float, Meta(ge=0, le=1, title="Pre-emphasis", description="The share of the previous sample to subtract.")
     ] = 0.0
 
-    def frames(self, samples: Floats, kept: Ints, width: int = 0) -> Floats:
-        size = round(self.window_ms / 1000 * self.rate)
+    @property
+    def window_size(self) -> int:
+        return round(self.window_ms / 1000 * self.rate)
+
+    def analyse_frames(self, samples: Floats, kept: Ints, width: int, analyse: Callable[[Floats], Floats]) -> Floats:
+        """`analyse` gets windowed frames, padded to `width`, a few thousand at a time."""
         if self.pre_emphasis:
             samples = pre_emphasise(samples, self.pre_emphasis)
-        return cut_frames(samples, frame_starts((kept + 0.5) * STEP_S, self.rate, size), _hamming(size), width or size)
+        starts = frame_starts((kept + 0.5) * STEP_S, self.rate, self.window_size)
+        pieces = (starts[first : first + 4096] for first in range(0, len(starts), 4096))
+        return np.concatenate(
+            [analyse(cut_frames(samples, piece, _hamming(self.window_size), width)) for piece in pieces]
+        )
 
 
 class MelFiltered(_Windowed, frozen=True, kw_only=True):
@@ -127,9 +136,9 @@ class MelFiltered(_Windowed, frozen=True, kw_only=True):
         return self.low_hz, min(self.high_hz or np.inf, self.rate / 2)
 
     def log_mel(self, samples: Floats, kept: Ints) -> Floats:
-        size = max(self.fft_size, 1 << (round(self.window_ms / 1000 * self.rate) - 1).bit_length())
+        size = max(self.fft_size, 1 << (self.window_size - 1).bit_length())
         bank = cepstra.mel_filter_bank(self.rate, size, self.filters, *self.band)
-        return cepstra.log_mel(self.frames(samples, kept, size), bank)
+        return self.analyse_frames(samples, kept, size, lambda frames: cepstra.log_mel(frames, bank))
 
 
 class MFCC(MelFiltered, frozen=True, kw_only=True, tag="mfcc"):
@@ -202,4 +211,7 @@ class LPCC(_Windowed, frozen=True, kw_only=True, tag="lpcc"):
         return [f"c{i + 1}" for i in range(self.coefficients)]
 
     def compute(self, samples: Floats, kept: Ints) -> Floats:
-        return lpc_to_cepstra(lpc(self.frames(samples, kept), self.order)[0], self.coefficients)
+        def analyse(frames: Floats) -> Floats:
+            return lpc_to_cepstra(lpc(frames, self.order)[0], self.coefficients)
+
+        return self.analyse_frames(samples, kept, self.window_size, analyse)

@@ -33,6 +33,10 @@ class System(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     weighting: Weighting = "none"
     weights: Weights | dict[str, Weights] = ()  # instead of a weighting: one row, or one for each speaker
 
+    def __post_init__(self) -> None:
+        if self.weights and self.weighting != "none":
+            raise ValueError("A system has either a weighting or weights, not both")
+
 
 class SplitSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     by: Annotated[
@@ -63,6 +67,10 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise ValueError(f"information names {self.information!r}, which is none of the systems")
         if min(self.split.shares[0], self.split.shares[2]) <= 0:
             raise ValueError("split.shares must give enrol and test more than nothing")
+
+    @property
+    def needs_information(self) -> bool:
+        return bool(self.information) or any(system.weighting not in ("none", "A") for system in self.systems.values())
 
 
 def built_in_recipes() -> list[str]:
@@ -133,13 +141,19 @@ def _change(tree: Tree, path: list[str], value: object) -> None:
         tree[path[0]] = value
 
 
-def load_recipe(source: str | Path | Recipe, settings: Mapping[str, object] | None = None) -> Recipe:
-    """A built-in name, a TOML file or a recipe, with `settings` such as {"model.codewords": 64} applied."""
+def load_recipe(source: str | Path | Recipe, settings: Mapping[Any, object] | None = None) -> Recipe:
+    """A built-in name, a TOML file or a recipe, with `settings` such as {"model.codewords": 64} applied.
+
+    A key may also be a tuple of its parts, for a system with a dot in its name.
+    """
     tree = msgspec.to_builtins(source) if isinstance(source, Recipe) else recipe_tree(source)
     try:
         tree = _spell_out(tree)
-        for key, value in sorted((settings or {}).items(), key=lambda setting: not setting[0].endswith("kind")):
-            _change(tree, key.split("."), value)
+        changes = [
+            (key.split(".") if isinstance(key, str) else list(key), value) for key, value in (settings or {}).items()
+        ]
+        for path, value in sorted(changes, key=lambda change: change[0][-1] != "kind"):
+            _change(tree, path, value)
         return msgspec.convert(tree, Recipe)
     except msgspec.ValidationError as error:
         cause = (

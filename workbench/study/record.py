@@ -24,6 +24,7 @@ class Design(Struct, frozen=True, kw_only=True, eq=False):
     notes: tuple[str, ...]  # what was left out, and why
     speakers: tuple[str, ...]
     speaker_labels: dict[str, tuple[str, ...]]  # "sex", and other labels that are constant within each speaker
+    token_labels: dict[str, tuple[str, ...]]  # the other labels, for each row
     words: tuple[str, ...]  # ("",) where each speaker has one model
     cells: Ints  # (speakers, words): the number of that model, or −1
     sources: tuple[str, ...]
