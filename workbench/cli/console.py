@@ -3,7 +3,7 @@
 import json
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from workbench.core.progress import Progress
@@ -19,7 +19,10 @@ def warn(text: str) -> None:
 
 
 def say_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False))
+    """In ASCII, which any terminal can carry; NaN becomes null."""
+    from msgspec import json as fast_json
+
+    print(json.dumps(fast_json.decode(fast_json.encode(value))))
 
 
 def _draw(progress: Progress, finished: threading.Event) -> None:
@@ -50,3 +53,14 @@ def progress_bar() -> Iterator[Progress]:
         finished.set()
         if drawer.is_alive():
             drawer.join()
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns: text to the left, numbers to the right."""
+    cells = [list(header), *([f"{cell:.2f}" if isinstance(cell, float) else cell for cell in row] for row in rows)]
+    texts = [[to_terminal(str(cell)).replace("\n", " ") for cell in row] for row in cells]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    left = [not text.replace(".", "").isdigit() for text in texts[-1]]
+    for row in texts:
+        columns = zip(row, widths, left, strict=True)
+        print("  ".join(text.ljust(width) if flush else text.rjust(width) for text, width, flush in columns).rstrip())

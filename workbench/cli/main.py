@@ -19,6 +19,7 @@ COMMANDS = {
     "import": "import_tokens",
     "info": "info",
     "run": "run",
+    "sweep": "sweep",
     "export": "export",
     "measure": "measure",
     "identify": "identify",

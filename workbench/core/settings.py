@@ -16,3 +16,12 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, ta
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
+
+    @property
+    def title(self) -> str:
+        return title_of(type(self))
+
+
+def title_of(kind: type[Settings]) -> str:
+    """The first line of its docstring."""
+    return (kind.__doc__ or kind.__name__).splitlines()[0].rstrip(".")

@@ -1,8 +1,10 @@
 """What a project knows about its tokens and speakers."""
 
+from collections.abc import Iterable
+from hashlib import blake2b
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 Role = Literal["enrol", "measure", "test"]
 ROLES: tuple[Role, ...] = ("enrol", "measure", "test")
@@ -62,3 +64,13 @@ class Speaker(Struct, frozen=True, kw_only=True):
     sex: str = ""
     notes: str = ""
     consent: str = ""
+
+
+def fingerprint(tokens: Iterable[Token]) -> str:
+    """Changes with anything that could change a study's result."""
+    facts = [
+        (token.id, token.digest, token.speaker, token.word, token.session, token.sex, token.role, token.endpoints)
+        for token in tokens
+        if not token.excluded
+    ]
+    return blake2b(msgpack.encode(facts), digest_size=16).hexdigest()

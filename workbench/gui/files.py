@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_data_path
 
 from workbench.core.progress import Progress
+from workbench.corpus.tokens import fingerprint
 from workbench.gui.widgets import ask_for_files, ask_for_folder, ask_to_save, tell
 from workbench.store.project import Project
 
@@ -75,13 +76,14 @@ def compact(window: "Window") -> None:
 
 
 def export_results(window: "Window") -> None:
-    session, run = window.session, window.session.run
+    session, run, tokens = window.session, window.session.run, window.session.tokens
 
     def export(folder: Path, progress: Progress) -> str:
         from workbench.report.export import export_run  # matplotlib takes long to import
 
         assert run is not None
-        return f"Wrote {len(export_run(run, folder, progress=progress))} files to {folder}"
+        written = export_run(run, folder, out_of_date=run.fingerprint != fingerprint(tokens), progress=progress)
+        return f"Wrote {len(written)} files to {folder}"
 
     def chosen(folder: Path) -> None:
         session.jobs.start("Exporting", lambda progress: export(folder, progress), session.message.emit)

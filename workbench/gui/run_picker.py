@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.corpus.tokens import fingerprint
 from workbench.gui.session import Session
 from workbench.gui.widgets import Choice, label, row, tooltip
-from workbench.study.record import fingerprint
 
 
 class RunPicker(QWidget):

@@ -1,6 +1,6 @@
 """What a chart shows, with no word on how it is drawn. The window and the export both draw from this."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -128,3 +128,12 @@ def _points(panel: Panel) -> Iterator[tuple[Cell, ...]]:
 
 def _centres(edges: tuple[float, float], count: int) -> Floats:
     return edges[0] + (np.arange(count) + 0.5) * (edges[1] - edges[0]) / count
+
+
+def grouped_bars(series: Mapping[str, Sequence[Floats]], colours: Sequence[int]) -> list[Bars]:
+    """Side by side at 0, 1, 2, …; each series is its values, lows and highs."""
+    width = 0.84 / len(series)
+    return [
+        Bars(np.arange(len(y)) + (n + 0.5) * width - 0.42, y, label, colour, width, interval=(low, high))
+        for n, ((label, (y, low, high)), colour) in enumerate(zip(series.items(), colours, strict=True))
+    ]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
-from workbench.corpus.tokens import Role
+from workbench.corpus.tokens import Role, fingerprint
 from workbench.store.project import Project
 from workbench.study import scoring
 from workbench.study.design import design_study
@@ -18,7 +18,7 @@ from workbench.study.information import measure_information
 from workbench.study.kinds import AnyFeatures
 from workbench.study.memo import Memo
 from workbench.study.recipe import Recipe, System
-from workbench.study.record import Information, Outcome, Run, Trained, fingerprint, save_run
+from workbench.study.record import Information, Outcome, Run, Trained, save_run
 from workbench.study.results import results
 from workbench.study.split import has_words
 from workbench.study.weightings import given_weights, raised_sine, ranked_weights

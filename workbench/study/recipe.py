@@ -90,17 +90,6 @@ def recipe_tree(source: str | Path) -> Tree:
         raise WorkbenchError(f"{source} is not valid TOML: {error}") from None
 
 
-def parse_setting(text: str) -> tuple[str, object]:
-    """KEY=VALUE, where the value is TOML or else plain text."""
-    key, equals, value = (part.strip() for part in text.partition("="))
-    if not (key and equals):
-        raise ValueError(f"{text!r} is not KEY=VALUE")
-    try:
-        return key, tomllib.loads(f"value = {value}")["value"]
-    except tomllib.TOMLDecodeError:
-        return key, value
-
-
 def _fields(section: str, kind: object) -> Iterable[str]:
     return next((each.__struct_fields__ for each in _KINDS[section] if each.__struct_config__.tag == kind), ())
 

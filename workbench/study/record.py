@@ -1,7 +1,5 @@
 """A run: the unchanging record of a recipe, the tokens it used and what came out; and how it is stored."""
 
-from collections.abc import Iterable
-from hashlib import blake2b
 from typing import Any
 
 import msgspec
@@ -10,7 +8,8 @@ from msgspec import Struct
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.tokens import ROLES, Role, Token
+from workbench.core.text import counted
+from workbench.corpus.tokens import ROLES, Role
 from workbench.models.base import Parameters
 from workbench.store.project import Project
 from workbench.study.kinds import AnyFeatures, AnyModel
@@ -39,6 +38,12 @@ class Design(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def sexes(self) -> tuple[str, ...]:
         return self.speaker_labels["sex"]
+
+    @property
+    def in_words(self) -> str:
+        counts = ", ".join(f"{len(self.rows(role)):,} {role}" for role in ROLES)
+        words = f", {counted(len(self.words), 'word')}" if any(self.words) else ""
+        return f"{counted(len(self.speakers), 'speaker')}{words}. Split: {self.rule} ({counts})."
 
 
 class Trained(Struct, frozen=True, kw_only=True, eq=False):
@@ -87,16 +92,6 @@ class Run(Struct, frozen=True, kw_only=True, eq=False):
             if outcome.name == system:
                 return outcome
         raise WorkbenchError(f"Run {self.id} has no system {system}; it has {', '.join(self.recipe.systems)}.")
-
-
-def fingerprint(tokens: Iterable[Token]) -> str:
-    """Changes with anything that could change a study's result."""
-    facts = [
-        (token.id, token.digest, token.speaker, token.word, token.session, token.sex, token.role, token.endpoints)
-        for token in tokens
-        if not token.excluded
-    ]
-    return blake2b(msgspec.msgpack.encode(facts), digest_size=16).hexdigest()
 
 
 def save_run(project: Project, run: Run, summary: dict[str, Any]) -> Run:

@@ -1,0 +1,79 @@
+"""Writing a run's tables, figures and report to a folder."""
+
+from base64 import b64encode
+from importlib.metadata import version
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader
+
+from workbench.core.progress import Progress
+from workbench.core.text import to_file_name
+from workbench.report.charts import FIGURE_FORMATS, Chart
+from workbench.report.contents import contents
+from workbench.report.error_tables import DECISIONS_HEADER, decision_rows
+from workbench.report.figures import render
+from workbench.report.methods import REFERENCES, methods
+from workbench.report.table_files import TABLE_FORMATS, save_table, write_csv
+from workbench.store.outputs import output_file
+from workbench.study.recipe import as_toml
+from workbench.study.record import Run
+
+
+class _Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.written: dict[str, Path] = {}
+
+    def place(self, name: str, ending: str, inside: str = "") -> Path:
+        """A path that no other file of this export has, even where case does not count."""
+        path = self.root / inside / f"{to_file_name(name)}{ending}"
+        if str(path).casefold() in self.written:
+            return self.place(f"_{name}", ending, inside)
+        self.written[str(path).casefold()] = path
+        return path
+
+    def write(self, name: str, ending: str, content: bytes, inside: str = "") -> None:
+        with output_file(self.place(name, ending, inside)) as temporary:
+            temporary.write_bytes(content)
+
+
+def export_run(
+    run: Run,
+    folder: str | Path,
+    *,
+    size_cm: tuple[float, float] | None = None,
+    out_of_date: bool = False,
+    progress: Progress | None = None,
+) -> list[Path]:
+    """Write everything about a run, and return the paths. `size_cm` overrides each figure's own size."""
+    out, progress = _Folder(Path(folder)), progress or Progress()
+    progress.stage("Describing the run")
+    sections = contents(run)
+    items = [item for section in sections.values() for item in section]
+    pictures = {}
+    progress.stage("Writing tables and figures", len(items))
+    for item in progress.over(items):
+        if isinstance(item, Chart):
+            files = render(item, list(FIGURE_FORMATS), size_cm)
+            pictures[item.name] = b64encode(files[".svg"]).decode()
+            for ending, content in files.items():
+                out.write(item.name, ending, content, "figures")
+            save_table(item.numbers(), out.place(item.name, ".csv", "figures"))
+        else:
+            for ending in TABLE_FORMATS:
+                save_table(item, out.place(item.name, ending, "" if ending == ".csv" else "tables"))
+    write_csv(out.place("decisions", ".csv"), DECISIONS_HEADER, decision_rows(run))
+    out.write("recipe", ".toml", as_toml(run.recipe).encode())
+    pages = Environment(loader=PackageLoader("workbench", "resources"), autoescape=True, trim_blocks=True)
+    page = pages.get_template("report.html").render(
+        run=run,
+        sections=sections,
+        pictures=pictures,
+        methods=methods(run),
+        references=REFERENCES,
+        recipe=as_toml(run.recipe),
+        out_of_date=out_of_date,
+        version=version("speaker-workbench"),
+    )
+    out.write("report", ".html", page.encode(errors="replace"))
+    return list(out.written.values())
