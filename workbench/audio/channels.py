@@ -16,6 +16,7 @@ Channel = int | Literal["mix"] | None
 FRAME_S = 0.02
 DEAD_DB = 45.0  # this far under the strongest channel, there is nothing
 WEAK_DB = 10.0  # of channels with the same sound, one this far under the strongest is passed over
+FAINT_DB = 30.0  # and of different ones; a loud laryngograph must not displace the microphone
 SPEECH_RANGE_DB = 12.0  # hum and hiss vary less than this
 APART_DB = 18.0  # how far one side of a call falls under the other while it listens
 _NAMES = {"a": 1, "l": 1, "left": 1, "b": 2, "r": 2, "right": 2}
@@ -73,12 +74,13 @@ def find_voices(frames: Floats, rate: int) -> tuple[list[int], bool]:
     live = peaks >= peaks.max() - DEAD_DB
     varying = live & (peaks - ordered[:, levels.shape[1] // 20] > SPEECH_RANGE_DB)
     candidates = [int(channel) for channel in np.flatnonzero(varying if varying.any() else live)]
-    first = next(channel for channel in candidates if peaks[channel] >= peaks[candidates].max() - WEAK_DB)
+    alike = covariance**2 >= 0.25 * np.outer(np.diag(covariance), np.diag(covariance))
+    outdone = peaks[None, :] - peaks[:, None] > np.where(alike, WEAK_DB, FAINT_DB)
+    first = next(channel for channel in candidates if not outdone[channel, candidates].any())
     relative = levels - peaks[:, None]
-    voices, differing = [first], False
+    voices = [first]
     for channel in candidates:
         own = relative[channel]
         if all(_speaks_alone(own, relative[voice]) and _speaks_alone(relative[voice], own) for voice in voices):
             voices.append(channel)
-        differing |= covariance[first, channel] ** 2 < 0.25 * covariance[first, first] * covariance[channel, channel]
-    return [voice + 1 for voice in sorted(voices)], bool(differing)
+    return [voice + 1 for voice in sorted(voices)], not alike[first, candidates].all()

@@ -12,7 +12,8 @@ from workbench.core.errors import WorkbenchError
 
 # Without this list FFmpeg also follows playlists to other files and to the network.
 _FORMATS = "aac,aiff,amr,asf,au,avi,caf,flac,matroska,mov,mp3,ogg,w64,wav,wv"
-_PADDING_S = 0.2  # what encoders add, and containers count or not
+_UNREADABLE = "it is not a sound file in a known format, or it is damaged"
+_PADDING_S = 0.2  # what encoders add, and containers count or not; only MP3 gives its length without it
 
 
 def _as_floats(frame: av.AudioFrame) -> Floats:
@@ -63,8 +64,8 @@ def _decode(container: av.container.InputContainer) -> Decoded:
         length, rate = length + len(block), frame.sample_rate
         check_size(max(length, int((declared_s - _PADDING_S) * rate)), block.shape[1], rate)
     if not blocks:
-        raise WorkbenchError("it holds no sound that can be decoded")
-    if length / rate < declared_s - _PADDING_S:
+        raise WorkbenchError(_UNREADABLE)
+    if length / rate < declared_s - (0.01 if container.format.name == "mp3" else _PADDING_S):
         warning = length_warning(length / rate, declared_s)
     return Decoded(np.concatenate(blocks), rate, warning)
 
@@ -76,4 +77,4 @@ def decode_container(file: BinaryIO) -> Decoded:
         ) as container:
             return _decode(container)
     except av.FFmpegError:
-        raise WorkbenchError("it is not a sound file in a known format, or it is damaged") from None
+        raise WorkbenchError(_UNREADABLE) from None

@@ -45,7 +45,7 @@ def _with_libsndfile(file: BinaryIO, narrow: bool = False) -> Decoded:
     file.seek(0)
     try:
         # By name is faster, but soundfile takes any name in .raw for a file without a header.
-        sound = _OnePass(native_path(name) if name and not name.lower().endswith(".raw") else file)
+        sound = _OnePass(native_path(name) if name and not name.lower().endswith(".raw") else io.BytesIO(file.read()))
     except soundfile.LibsndfileError:
         return _with_ffmpeg(file)
     with sound:

@@ -125,15 +125,16 @@ def _blocks(data: Ints, cursor: Ints, size: int, new: bool, past: Ints, means: I
 
 
 def _ulaw_codes(kind: int) -> Ints:
-    """The µ-law byte for each shift and value. A shift leaves the levels whose amplitude is a multiple of 2^shift."""
-    segment, step = np.divmod(np.arange(128), 16)
-    amplitudes = ((16 + step) << segment) - 16
-    codes = np.empty((MAX_SHIFT + 1, 256), np.int16)
+    """The µ-law byte for each shift and value.
+
+    Steps double with each segment of 16 levels, so shift s drops every other level left in the lowest s segments.
+    """
+    codes, levels = np.empty((MAX_SHIFT + 1, 256), np.int16), np.arange(128)
     for shift, row in enumerate(codes):
-        levels = np.flatnonzero(amplitudes % 2**shift == 0)
-        levels = np.pad(levels, (0, 128 - len(levels)), constant_values=127)
-        row[128:] = 255 - levels
-        row[:128] = np.roll(127 - levels[::-1], 1 if kind == ULAW_ZERO_LAST else 0)
+        levels = levels[(np.arange(len(levels)) % 2 == 0) | (levels >= 16 * shift)]
+        padded = np.pad(levels, (0, 128 - len(levels)), constant_values=127)
+        row[128:] = 255 - padded
+        row[:128] = np.roll(127 - padded[::-1], 1 if kind == ULAW_ZERO_LAST else 0)
     return codes
 
 

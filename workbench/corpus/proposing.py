@@ -8,7 +8,7 @@ from pathlib import PurePath
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.labels import standard_value
 
-_SPEAKER = re.compile(r"(s|sp|spk|speaker|subj|subject|p|id|[fmwbg])\d+|\d{4,}", re.IGNORECASE)
+_SPEAKER = re.compile(r"(s|sp|spk|speaker|subj|subject|p|id|[fmwbg])\d+", re.IGNORECASE)
 _SESSION = re.compile(r"(ses|sess|session|day)\d+", re.IGNORECASE)
 _TAKE = re.compile(r"(t|r|rep|take)?\d{1,3}", re.IGNORECASE)
 _SAMPLE = 2000
@@ -28,25 +28,27 @@ def _evident(values: set[str]) -> str:
     for name, form in (("session", _SESSION), ("speaker", _SPEAKER), ("take", _TAKE)):
         if all(form.fullmatch(value) for value in values):
             return name
-    return ""
+    return "speaker" if all(value.isdecimal() for value in values) else ""
 
 
-def _names(columns: list[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
+def _names(columns: list[tuple[str, ...]], taken: set[str]) -> dict[tuple[str, ...], str]:
     """A label's name for each distinct column that varies."""
     kinds = {column: _evident(set(column)) for column in columns if len(set(column)) > 1}
     names: dict[tuple[str, ...], str] = {}
     for column, kind in kinds.items():
-        if kind not in ("", "take", *names.values()):
+        if kind == "speaker" and kind in (*taken, *names.values()):
+            kinds[column] = kind = "take" if column == columns[-1] else "session"
+        if kind not in ("", "take", *taken, *names.values()):
             names[column] = kind
     numbers = [column for column, kind in kinds.items() if kind == "take"]
-    if len(kinds) > 1 and numbers:
+    if numbers and (len(kinds) > 1 or taken):
         names[numbers.pop()] = "take"
     rest = [column for column, kind in kinds.items() if not kind] + numbers
-    spare = [name for name in ("speaker", "word", "session") if name not in names.values()]
+    spare = [name for name in ("speaker", "word", "session") if name not in (*taken, *names.values())]
     return names | dict(zip(rest, spare, strict=False))
 
 
-def propose_pattern(paths: Sequence[str]) -> str:
+def propose_pattern(paths: Sequence[str], *, speaker_known: bool = False) -> str:
     """From the commonest shape of name and the two folders above it; "" if nothing in them varies."""
     parts = [PurePath(path) for path in paths[:: max(1, len(paths) // _SAMPLE) | 1]]
     splits = [(path, re.split(r"([_\-. ]+)", path.stem)) for path in parts]
@@ -59,8 +61,11 @@ def propose_pattern(paths: Sequence[str]) -> str:
         for path, pieces in splits
         if tuple(pieces[1::2]) == separators
     ]
+    if all(first.startswith(folder) and first != folder for _, folder, first, *_ in rows):  # as in b01/b01ae.wav
+        rows = [(above, folder, folder, first.removeprefix(folder), *rest) for above, folder, first, *rest in rows]
+        separators = ("", *separators)
     columns = list(zip(*rows, strict=True))
-    names = _names(columns)
+    names = _names(columns, {"speaker"} if speaker_known else set())
     if not names:
         return ""
     fields = [

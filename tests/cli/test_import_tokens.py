@@ -1,0 +1,51 @@
+import subprocess
+import sys
+
+import pytest
+
+from workbench.cli.main import main
+from workbench.store.project import Project
+
+
+def run(*words):
+    return main(["import", *map(str, words)])
+
+
+def test_all_samples_import_once(shared, tmp_path, capsys):
+    folders = [shared / "samples" / name for name in ("sphere", "wav", "textgrids")]
+    count = sum(path.suffix in (".wav", ".sph") for folder in folders for path in folder.iterdir())
+    for expected in (f"Added {count} tokens.\n", f"Added 0 tokens; {count} already there.\n"):
+        assert run(tmp_path / "p.h5", *folders, "--pattern", "{speaker}.*") == 0
+        assert capsys.readouterr().out == expected
+
+
+def test_skipped_files_are_listed_and_the_rest_kept(shared, tmp_path, capsys):
+    (tmp_path / "bad.wav").touch()
+    sounds = [shared / "samples/textgrids/mary.wav", tmp_path / "bad.wav"]
+    assert run(tmp_path / "p.h5", *sounds, "--label", "speaker=007", "--tier", "word") == 1
+    assert "bad.wav: there is no TextGrid" in capsys.readouterr().err
+    with Project(tmp_path / "p.h5") as project:
+        assert [token.word for token in project.tokens] == ["mary", "rolled", "the", "barrel"]
+        assert {token.speaker for token in project.tokens} == {"007"}
+
+
+def test_without_speakers_a_pattern_is_proposed(shared, tmp_path, capsys):
+    assert run(tmp_path / "p.h5", *(shared / "corpora/words").glob("s0[12]/*_[bc]*_0[12].flac")) == 0
+    assert "--pattern '{speaker}/{speaker}_{word}_{take}.flac'" in capsys.readouterr().err
+
+
+def test_no_project_is_made_for_nothing(shared, tmp_path, capsys):
+    assert run(tmp_path / "p.h5", tmp_path / "missing.csv") == 1
+    assert run(tmp_path / "p.h5", shared / "corpora/vowels", "--dry-run") == 0
+    assert "speaker=b01, word=ae" in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="2"):
+        run(tmp_path / "p.h5", tmp_path, "--channel", "0")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_plain_import_loads_no_slow_library(shared, tmp_path):
+    (tmp_path / "m.csv").write_text(f"path,speaker\n{shared}/corpora/words/s01/s01_backward_01.flac,a\n")
+    script = "import sys; from workbench.cli.main import main; assert not main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "import", tmp_path / "p.h5", tmp_path / "m.csv"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert not {"numba", "av", "openpyxl", "scipy", "matplotlib", "PySide6"} & set(loaded)

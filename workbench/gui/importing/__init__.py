@@ -1,0 +1,1 @@
+"""Importing files: the dialog, its preview and its report."""
