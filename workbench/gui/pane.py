@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import Qt, SignalInstance
+from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workbench.gui.keys import Key
 from workbench.gui.session import Session
-from workbench.gui.widgets import STRETCH, button, column, holder, label, row
+from workbench.gui.widgets import STRETCH, button, column, holder, notice, row
 
 
 class Pane(QWidget):
@@ -22,8 +22,7 @@ class Pane(QWidget):
         super().__init__()
         self.session = session
         self.body = QWidget()
-        self.advice = label(wrap=True)
-        self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.advice = notice()
         self._next_step: Callable[[], object] = self.refresh
         self.next_button = button("", lambda: self._next_step())
         self._stale = True

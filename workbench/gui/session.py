@@ -11,7 +11,9 @@ from workbench.core.progress import Progress
 from workbench.corpus.tokens import Token
 from workbench.gui.jobs import Job, Jobs
 from workbench.store.project import Project
+from workbench.study.engine import run_study
 from workbench.study.memo import Memo
+from workbench.study.recipe import Recipe
 from workbench.study.record import Run, load_run
 
 Result = TypeVar("Result")
@@ -23,6 +25,7 @@ class Session(QObject):
     tokens_changed = Signal()  # or the speakers
     runs_changed = Signal()
     run_changed = Signal()
+    saving_changed = Signal()
     selection_changed = Signal()
     message = Signal(str)  # for the status bar
     failed = Signal(str)  # for a message box
@@ -48,7 +51,8 @@ class Session(QObject):
 
     @property
     def saving(self) -> bool:
-        return any(job in self.jobs.running for job in self._changes)
+        """Whether a change or a run is under way."""
+        return any(not job.progress.cancelled for job in self._changes)
 
     def open(self, path: Path, *, create: bool = False, then: Callable[[], object] | None = None) -> None:
         def opened(project: Project) -> None:
@@ -84,8 +88,26 @@ class Session(QObject):
         project = self.project
         assert project is not None
         job = self.jobs.start(title, lambda progress: work(project, progress), done, failed=failed, queued=True)
-        self._changes = [*(earlier for earlier in self._changes if earlier in self.jobs.running), job]
+        self._changes.append(job)
+        self.saving_changed.emit()
         return job
+
+    def run_recipe(self, recipe: Recipe, then: Callable[[], object] = lambda: None) -> None:
+        """Not as a `change`: takes and edits must not wait behind the training. The new run is then shown."""
+        project, memo = self.project, self.memo
+        assert project is not None
+
+        def done(run: Run) -> None:
+            self.jobs.cancel("run")
+            self._show_run(run)
+            self.message.emit(f"Run {run.id} is done.")
+            then()
+
+        def study(progress: Progress) -> Run:
+            return run_study(project, recipe, memo=memo, progress=progress)
+
+        self._changes.append(self.jobs.start(f"Running {recipe.name}", study, done, key="study"))
+        self.saving_changed.emit()
 
     def select(self, tokens: Iterable[Token] = (), *, speaker: str | None = None) -> None:
         """Choose tokens, a speaker or both. The speaker follows the first token unless given."""
@@ -144,3 +166,6 @@ class Session(QObject):
             if run_ids and (added or not self.run):
                 self.select_run(run_ids[-1])
             self.runs_changed.emit()
+        if (changes := [job for job in self._changes if job in self.jobs.running]) != self._changes:
+            self._changes = changes
+            self.saving_changed.emit()

@@ -43,6 +43,7 @@ class StatusBar(QStatusBar):
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._poll)
         session.jobs.changed.connect(self._poll)
+        session.saving_changed.connect(self._poll)
         session.project_changed.connect(self._poll)
         session.message.connect(lambda text: self.showMessage(text, 10_000))
 

@@ -27,6 +27,13 @@ def label(text: str = "", *, wrap: bool = False) -> QLabel:
     return widget
 
 
+def notice(text: str = "") -> QLabel:
+    """A message in place of content."""
+    widget = label(text, wrap=True)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
 def heading(text: str = "") -> QLabel:
     widget = label(text, wrap=True)
     font = widget.font()

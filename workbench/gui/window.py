@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSplitter, QTabWi
 from workbench.gui import files
 from workbench.gui.actions import COMMANDS, FILE
 from workbench.gui.pane import Pane
+from workbench.gui.record.recovery import recover_takes
 from workbench.gui.run_picker import RunPicker
 from workbench.gui.session import Session
 from workbench.gui.status_bar import StatusBar
@@ -106,6 +107,7 @@ class Window(QMainWindow):
         session.command_requested.connect(lambda name: self.commands[name].trigger())
         session.project_wanted.connect(lambda then: files.new_project(self, then))
         session.project_changed.connect(self._project_changed)
+        session.project_changed.connect(lambda: recover_takes(session))
         for signal in (session.tokens_changed, session.run_changed, session.undo.indexChanged):
             signal.connect(self._enable_commands)
 

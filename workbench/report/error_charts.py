@@ -55,7 +55,8 @@ def speaker_errors_chart(run: Run, system: str) -> Chart:
         f"speaker_errors_{system}",
         f"Each speaker's error: {' and '.join(shown)}",
         [Panel(layers, axis, Axis(_ERROR))],
-        caption=f"{counted(len(speaker), 'trial')}. Whiskers, where there is room for them, are 95% intervals over each speaker's tokens.",
+        caption=f"{counted(len(speaker), 'trial')}. "
+        "Whiskers, where there is room for them, are 95% intervals over each speaker's tokens.",
         table=Table(
             f"speaker_errors_{system}",
             "Each speaker's error",
@@ -99,7 +100,8 @@ def confusion_chart(run: Run, system: str) -> Chart:
         f"confusions_{system}",
         f"Who is taken for whom: {system}",
         [Panel([image, diagonal], Axis.of("Taken for", speakers), Axis.of("Speaker", speakers, downwards=True))],
-        caption=f"{counted(int(mistakes.sum()), 'error')} in {counted(len(decisions.rows), 'trial')}; right decisions are not drawn.",
+        caption=f"{counted(int(mistakes.sum()), 'error')} in {counted(len(decisions.rows), 'trial')}; "
+        "right decisions are not drawn.",
         size_cm=(15, 13),
         table=Table(f"confusions_{system}", f"Decisions of {system}", ("speaker", *speakers), rows),
     )
@@ -153,7 +155,8 @@ def sweep_chart(sweep: Sweep) -> Chart:
         table.name,
         table.title,
         [Panel([line], Axis.of(sweep.setting, [f"{value:g}" for value in sweep.values]), Axis(_ERROR))],
-        caption=f"Unweighted, trained on the enrol tokens; {counted(max(sweep.trials), 'trial')}. Whiskers are 95% intervals.",
+        caption=f"Unweighted, trained on the enrol tokens; {counted(max(sweep.trials), 'trial')}. "
+        "Whiskers are 95% intervals.",
         size_cm=(13, 7.5),
         table=table,
     )

@@ -8,6 +8,7 @@ from natsort import natsorted
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
 from workbench.report.tables import Cell, Table
 from workbench.study import evidence
 from workbench.study.evidence import Group
@@ -15,6 +16,7 @@ from workbench.study.information import rates, totals_by
 from workbench.study.record import Design, Run
 from workbench.study.results import decisions, results
 from workbench.study.statistics import proportion
+from workbench.study.trials import WeightBench
 from workbench.study.weightings import MEANINGS
 
 DECISIONS_HEADER = ("token", "source", "system", "group", "population", "speaker", "decided")
@@ -69,6 +71,14 @@ def errors_table(run: Run) -> Table:
     table = speaker_errors(run.design, *tested(run, everybody), list(run.recipe.systems), "test")
     caption = f"All {len(run.design.speakers):,} speakers compete. {verdict(run, everybody)}"
     return replace(table, caption=caption, hints=_hints(run))
+
+
+def trial_table(bench: WeightBench, weights: Floats, progress: Progress | None = None) -> Table:
+    """Table 7-3 on the measure tokens, for weights that are being tried; the means come first, to stay in view."""
+    wrong, systems = np.column_stack([bench.unweighted, bench.wrong(weights, progress)]), ("equal", "edited")
+    table = speaker_errors(bench.run.design, bench.speaker, wrong, systems, "measure")
+    caption = f"{evidence.compare(bench.speaker, wrong).verdict(systems)} Tuning on these tokens flatters them."
+    return replace(table, rows=[*table.summary[::-1], *table.rows], summary=(), caption=caption)
 
 
 def comparison_table(speaker: Ints, wrong: Bools, systems: Sequence[str], title: str) -> Table:

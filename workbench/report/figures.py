@@ -17,7 +17,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.text import to_terminal
 from workbench.report.charts import FIGURE_FORMATS, Bars, Chart, Image, Layer, Line, Notes, Panel, Points
 from workbench.report.fonts import families_for
-from workbench.report.palette import MAPS, colour_code, style_number
+from workbench.report.palette import MAPS, colour_code
 from workbench.store.outputs import output_file
 
 DPI = 300
@@ -74,9 +74,10 @@ def _draw_image(axes: Axes, image: Image) -> None:
         axes.figure.colorbar(shown, ax=axes, label=image.label, pad=0.02, aspect=30)
 
 
-def _draw_series(axes: Axes, layer: Bars | Line | Points, hatch: str) -> object:
+def _draw_series(axes: Axes, layer: Bars | Line | Points, style: int) -> object:
+    """`style` picks the hatch, dash and marker, which tell series apart without colour."""
     colour = "black" if layer.colour is None else colour_code(layer.colour)
-    marker = _MARKERS[style_number(layer.colour or 0, len(_MARKERS))]
+    hatch, dash, marker = (styles[style % len(styles)] for styles in (_HATCHES, _DASHES, _MARKERS))
     base = layer.base if isinstance(layer, Bars) else 0.0
     if layer.interval:
         whisker = "black" if isinstance(layer, Bars) else colour
@@ -90,9 +91,8 @@ def _draw_series(axes: Axes, layer: Bars | Line | Points, hatch: str) -> object:
         return axes.add_collection(bars)
     if isinstance(layer, Points):
         return axes.plot(layer.x, layer.y, color=colour, linestyle="", marker=marker, markersize=0.55 * layer.size)[0]
-    dash = "-" if layer.faint else _DASHES[style_number(layer.colour or 0, len(_DASHES))]
-    style = {"linewidth": 0.5 if layer.faint else 1.1, "marker": marker if layer.markers else "", "markersize": 3.5}
-    return axes.plot(layer.x, layer.y, color=colour, linestyle=dash, **style)[0]  # type: ignore[arg-type]
+    look = {"linewidth": 0.5 if layer.faint else 1.1, "marker": marker if layer.markers else "", "markersize": 3.5}
+    return axes.plot(layer.x, layer.y, color=colour, linestyle=dash, **look)[0]  # type: ignore[arg-type]
 
 
 def _draw_notes(axes: Axes, notes: Notes) -> None:
@@ -102,20 +102,18 @@ def _draw_notes(axes: Axes, notes: Notes) -> None:
         axes.text(x, y, to_terminal(text), fontsize=6.5, in_layout=False, **place)  # type: ignore[arg-type]
 
 
-def _draw_layers(axes: Axes, layers: Sequence[Layer]) -> dict[str, object]:
-    """Returns the legend's entries."""
-    legend: dict[str, object] = {}
+def _draw_layers(axes: Axes, layers: Sequence[Layer], legend: dict[str, object]) -> None:
     for layer in layers:
         if isinstance(layer, Image):
             _draw_image(axes, layer)
         elif isinstance(layer, Notes):
             _draw_notes(axes, layer)
         else:
-            drawn = _draw_series(axes, layer, _HATCHES[len(legend) % len(_HATCHES)] if layer.label else "")
-            if layer.label:
-                legend[to_terminal(layer.label)] = drawn
+            label = to_terminal(layer.label)
+            drawn = _draw_series(axes, layer, [*legend, label].index(label) if label else 0)
+            if label:
+                legend[label] = drawn
     axes.autoscale_view()
-    return legend
 
 
 def _draw_axes(axes: Axes, panel: Panel, width_cm: float, height_cm: float) -> None:
@@ -143,7 +141,7 @@ def _figure(chart: Chart, size_cm: tuple[float, float]) -> Figure:
     legend: dict[str, object] = {}
     for place, panel in enumerate(chart.panels):
         axes = figure.add_subplot(grid[place])
-        legend |= _draw_layers(axes, panel.layers)
+        _draw_layers(axes, panel.layers, legend)
         _draw_axes(axes, panel, width / chart.columns, height * panel.height / sum(heights))
     if legend:
         across = max(1, int(width / (1.4 + _CM_PER_CHARACTER * max(map(len, legend)))))

@@ -1,5 +1,7 @@
 """Charts and tables of where speaker information lies."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.core.arrays import Floats
@@ -46,7 +48,8 @@ def _basis(run: Run, group: Group) -> str:
     trials = evidence.trials_of(run.design, run.design.rows("measure"), group).sum()
     several = len(group.members) > 1
     who = f" of {len(group.members):,} speakers" if several else ""
-    return f"{counted(trials, 'measure token')}{who}; whiskers are 95% intervals over {'speakers' if several else 'tokens'}."
+    units = "speakers" if several else "tokens"
+    return f"{counted(trials, 'measure token')}{who}; whiskers are 95% intervals over {units}."
 
 
 def _estimates_table(name: str, run: Run, estimates: dict[str, Estimate], unit: str) -> Table:
@@ -71,6 +74,15 @@ def profile_chart(run: Run, measure: Measure, group: Group) -> Chart:
         size_cm=(13, 7.5),
         table=_estimates_table(name, run, {group.name: estimate}, unit),
     )
+
+
+def all_profiles_chart(run: Run, group: Group) -> Chart:
+    charts = [profile_chart(run, measure, group) for measure in profiles(run.design, information_of(run))]
+    panels = [replace(chart.panels[0], y=Axis(chart.panels[0].y.label.replace("percentage ", ""))) for chart in charts]
+    panels[:-1] = [replace(panel, x=replace(panel.x, label="")) for panel in panels[:-1]]
+    name, title = f"information_{group.name.replace(' ', '_')}", f"What each part is worth, {group.name}"
+    caption = f"A bar above zero helps: something is lost when that part is left out. {_basis(run, group)}"
+    return Chart(name, title, panels, caption=caption, size_cm=(13, 5 * len(panels)))
 
 
 def groups_chart(run: Run, measure: Measure, label: str) -> Chart:
@@ -104,10 +116,13 @@ def heat_map(run: Run, measure: Measure) -> Chart:
     values = factor * profiles(run.design, information_of(run))[measure]
     reach = float(np.nan_to_num(np.abs(values)).max()) or 1.0
     image = Image(values, (-0.5, values.shape[1] - 0.5), (-0.5, len(values) - 0.5), (-reach, reach), "diverging", unit)
+    # In greyscale the two colours look alike, so the negative cells are dotted, where there is room.
+    down, across = np.array(np.nonzero((values < 0) & (len(values) <= 60)), float)
+    layers: list[Image | Points] = [image, *([Points(across, down, "below zero", GREY, 3)] if len(down) else [])]
     return Chart(
         f"{measure.lower()}_map",
         f"{measure} of each speaker",
-        [Panel([image], parts_axis(run), Axis.of("Speaker", run.design.speakers, downwards=True))],
+        [Panel(layers, parts_axis(run), Axis.of("Speaker", run.design.speakers, downwards=True))],
         caption="Blue helps to recognise the speaker; orange hinders."
         if measure != "NRER"
         else "Blue helps to recognise words.",
@@ -195,7 +210,10 @@ def speaker_against_phonetic(run: Run, group: Group) -> Chart:
         Line(x + 0.08, nrer.value, "phonetic (NRER)", 5, markers=True, interval=nrer.interval),
         _zero_line(len(x)),
     ]
-    scatter = [Points(nrer.value, nier.value, colour=GREY), Notes(nrer.value, nier.value, information.parts, (0, 0))]
+    scatter = [
+        Points(nrer.value, nier.value, colour=GREY),
+        Notes(nrer.value, nier.value, [f" {part}" for part in information.parts], (0, 0)),
+    ]
     return Chart(
         "speaker_against_phonetic",
         f"Speaker against phonetic information, {group.name}",
@@ -203,7 +221,8 @@ def speaker_against_phonetic(run: Run, group: Group) -> Chart:
             Panel(curves, parts_axis(run), Axis("Percentage points")),
             Panel(scatter, Axis(_shown("NRER")[1]), Axis(_shown("NIER")[1]), f"Pearson's r = {_r(nier, nrer)}"),
         ],
-        caption=f"Between NIER and NRER r = {_r(nier, nrer)}; between NIDD and NIER r = {_r(nidd, nier)}. {_basis(run, group)}",
+        caption=f"Between NIER and NRER r = {_r(nier, nrer)}; between NIDD and NIER r = {_r(nidd, nier)}. "
+        + _basis(run, group),
         size_cm=(14, 14),
     )
 

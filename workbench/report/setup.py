@@ -56,7 +56,8 @@ def filter_bank_chart(features: FeatureSet) -> Chart:
         "filter_bank",
         "Mel filter bank",
         [Panel(lines, Axis("Frequency (Hz)", (0, features.rate / 2)), Axis("Gain", (0, 1.05)))],
-        caption=f"{features.filters} triangular filters, equally spaced in mel from {edges[0]:,.0f} to {edges[-1]:,.0f} Hz.",
+        caption=f"{features.filters} triangular filters, equally spaced in mel "
+        f"from {edges[0]:,.0f} to {edges[-1]:,.0f} Hz.",
         size_cm=(13, 6),
         table=Table("filter_bank", "Mel filter bank", ("filter", "from Hz", "peak Hz", "to Hz"), rows, decimals=0),
     )

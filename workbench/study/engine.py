@@ -1,6 +1,6 @@
 """The one computation behind every recipe: tokens, frames, models, scores."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from hashlib import blake2b
 from typing import TypeVar
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
-from workbench.corpus.tokens import Role, fingerprint
+from workbench.corpus.tokens import Role, Token, fingerprint
 from workbench.store.project import Project
 from workbench.study import scoring
 from workbench.study.design import design_study
@@ -26,6 +26,16 @@ from workbench.study.weightings import given_weights, raised_sine, ranked_weight
 Value = TypeVar("Value")
 
 
+def fitted(recipe: Recipe, tokens: Sequence[Token]) -> Recipe:
+    """The recipe as it applies to these tokens."""
+    rate, words = min(token.rate for token in tokens), has_words(tokens)
+    try:
+        systems = {name: replace(s, features=s.features.fitted(rate, words)) for name, s in recipe.systems.items()}
+    except ValueError as error:
+        raise WorkbenchError(f"The recipe does not suit tokens sampled at {rate:,} Hz: {error}.") from None
+    return replace(recipe, systems=systems)
+
+
 class Study:
     """A recipe applied to a project's tokens as they are now. Each step is computed once, and kept in `memo`."""
 
@@ -35,12 +45,8 @@ class Study:
         self.project, self.memo, self.progress = project, memo or Memo(), progress or Progress()
         self.fingerprint = fingerprint(project.tokens)
         self.design, self.tokens = design_study(project, recipe)
-        rate, words = min(token.rate for token in self.tokens), has_words(self.tokens)
-        try:
-            fitted = {name: replace(s, features=s.features.fitted(rate, words)) for name, s in recipe.systems.items()}
-        except ValueError as error:
-            raise WorkbenchError(f"The recipe does not suit tokens sampled at {rate:,} Hz: {error}.") from None
-        self.recipe = replace(recipe, systems=fitted)
+        rate = min(token.rate for token in self.tokens)
+        self.recipe = fitted(recipe, self.tokens)
         if any(system.features.rate > rate for system in recipe.systems.values()):
             note = f"Analysed at no more than {rate:,} Hz, the lowest sampling rate among the tokens."
             self.design = replace(self.design, notes=(*self.design.notes, note))

@@ -13,9 +13,9 @@ from workbench.study.scoring import Frames, speakers_left_out, words_left_out
 
 Measure = Literal["NIDD", "NIER", "NRER"]
 MEANINGS: dict[Measure, str] = {
-    "NIDD": "Normalised inter-distribution distance: how much closer a speaker's own and others' scores come without it.",
-    "NIER": "Normalised identification error rate: how many more of a speaker's tokens go to somebody else without it.",
-    "NRER": "Normalised recognition error rate: how many more of a speaker's words are misheard without it.",
+    "NIDD": "Normalised inter-distribution distance: how much nearer own and others' scores come without this part.",
+    "NIER": "Normalised identification error rate: how many more tokens go to the wrong speaker without this part.",
+    "NRER": "Normalised recognition error rate: how many more tokens go to the wrong word without this part.",
 }
 
 

@@ -73,3 +73,18 @@ def decisions(run: Run) -> Iterator[Decisions]:
 
 def results(run: Run) -> list[Result]:
     return [each.result for each in decisions(run)]
+
+
+def mistakes(run: Run, outcome: Outcome, among: Bools) -> list[tuple[int, int]]:
+    """For each error among those test tokens: its row, and the row of an enrol token of the speaker it went to.
+
+    That token is of the same word, if the speaker has one.
+    """
+    design, found = run.design, overall_decisions(run, outcome)
+    speakers, words = design.speaker.tolist(), design.token_labels.get("word", [""] * len(design.token))
+    examples: dict[object, int] = {}
+    for row in design.rows("enrol")[::-1].tolist():
+        examples[speakers[row], words[row]] = examples[speakers[row]] = row
+    wrong = found.wrong & among
+    pairs = zip(found.rows[wrong].tolist(), found.decided[wrong].tolist(), strict=True)
+    return [(row, examples.get((decided, words[row]), examples[decided])) for row, decided in pairs]

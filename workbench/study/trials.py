@@ -31,10 +31,16 @@ class WeightBench:
         if run.fingerprint != fingerprint(project.tokens):
             raise WorkbenchError(f"The corpus has changed since run {run.id}. Run the study again to try weights.")
         self.run, self.trained = run, run.information.trained
+        self.parts = run.information.parts
         self._rows = run.design.rows("measure")
         self._frames = Study(project, run.recipe, memo=memo, progress=progress).frames(self.trained.features)
         self.speaker: Ints = run.design.speaker[self._rows]
         self.unweighted: Bools = run.information.wrong_speaker[:, 0]
+
+    def known_weights(self) -> dict[str, Floats]:
+        """Those of the run's systems that are for these features."""
+        alike = (outcome for outcome in self.run.outcomes if outcome.trained.features == self.trained.features)
+        return {outcome.name: outcome.weights for outcome in alike if outcome.weights is not None}
 
     def wrong(self, weights: Floats, progress: Progress | None = None) -> Bools:
         """For each measure token. `weights` is (1 or speakers, parts)."""

@@ -1,0 +1,1 @@
+"""The Errors pane: error tables, the tokens behind them, and the weight editor."""

@@ -1,0 +1,1 @@
+"""The Information pane: what makes each voice recognisable."""

@@ -1,0 +1,80 @@
+"""NIDD, NIER and NRER of the chosen run."""
+
+from typing import Any
+
+from workbench.gui.gallery import GROUP, Gallery, Picker, View, advise_to_run
+from workbench.gui.pane import Pane
+from workbench.gui.session import Session
+from workbench.gui.widgets import column
+from workbench.report import information_charts as charts
+from workbench.report.charts import Chart
+from workbench.study.evidence import Group
+from workbench.study.information import MEANINGS, profiles
+from workbench.study.recipe import load_recipe
+from workbench.study.record import Run
+
+
+def _measures(run: Run) -> dict[str, str]:
+    return {measure: measure for measure in profiles(run.design, charts.information_of(run))}
+
+
+def _pages(run: Run) -> dict[str, int]:
+    names = run.design.speakers
+    return {
+        f"{names[page[0].members[0]]} to {names[page[-1].members[0]]}": n for n, page in enumerate(charts.pages(run))
+    }
+
+
+def _bars(run: Run, measure: Any, group: Group) -> Chart:
+    return charts.profile_chart(run, measure, group) if measure else charts.all_profiles_chart(run, group)
+
+
+_HINTS = {str(measure): meaning for measure, meaning in MEANINGS.items()}
+MEASURE = Picker("Measure", _measures, _HINTS)
+MEASURES = Picker("Measures", lambda run: {"all": ""} | _measures(run), _HINTS)
+LABEL = Picker("Label", lambda run: {label: label for label in run.design.speaker_labels})
+PAGE = Picker("Speakers", _pages)
+VIEWS = (
+    View("Bars", "What each coefficient is worth to a group or a speaker.", _bars, (MEASURES, GROUP)),
+    View("Groups", "Speakers grouped by sex or any other label.", charts.groups_chart, (MEASURE, LABEL)),
+    View("Heat map", "Speakers by coefficients. Click a row for that speaker's bars.", charts.heat_map, (MEASURE,)),
+    View("Every speaker", "Each speaker's bars on one scale.", charts.small_multiples, (MEASURE, PAGE)),
+    View("Speaker or word", "Whether the same coefficients tell both.", charts.speaker_against_phonetic, (GROUP,)),
+    View("Scores", "A speaker's own scores against other people's.", charts.score_histograms, (GROUP,)),
+    View("Words", "Which words tell speakers apart best.", charts.words_chart),
+    View("Table", "The numbers of each speaker.", charts.profile_table, (MEASURE,)),
+)
+
+
+class InformationPane(Pane):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.gallery = Gallery(session, VIEWS)
+        self.gallery.display.chart_view.clicked.connect(self._open_speaker)
+        self.body.setLayout(column(self.gallery))
+        self.watch(session.run_changed, session.tokens_changed, session.saving_changed)
+        self._shown: Run | None = None
+
+    def refresh(self) -> None:
+        run = self.session.run
+        if not run:
+            advise_to_run(self)
+        elif not run.information:
+            first = run.outcomes[0].name
+            self.show_advice(
+                f"Run {run.id} measured no information.", f"Run again and measure {first}'s", self._measure
+            )
+        elif run is not self._shown:
+            self.show_body()
+            self.gallery.show_run(run)
+        self._shown = run
+
+    def _measure(self) -> None:
+        if run := self.session.run:
+            self.session.run_recipe(load_recipe(run.recipe, {"information": run.outcomes[0].name}))
+
+    def _open_speaker(self, _panel: int, _x: float, y: float) -> None:
+        run = self.session.run
+        if run and self.gallery.view.title == "Heat map" and 0 <= round(y) < len(run.design.speakers):
+            self.gallery.choices[GROUP.title].setCurrentText(f"speaker {run.design.speakers[round(y)]}")
+            self.gallery.show_view("Bars")

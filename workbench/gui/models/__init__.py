@@ -1,0 +1,1 @@
+"""The Models pane: settings, the split, runs and sweeps."""
