@@ -5,14 +5,16 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+from msgspec.structs import replace
 
 from workbench.audio.files import write_wav
 from workbench.core.errors import Cancelled
 from workbench.core.progress import Progress
 from workbench.corpus.loading import Reading
 from workbench.corpus.textgrid import format_textgrid
-from workbench.corpus.tokens import Interval, Tier
+from workbench.corpus.tokens import Interval, Tier, Token
 from workbench.store import importing
+from workbench.store.exporting import export_audio
 from workbench.store.importing import import_sources
 from workbench.store.project import Project
 
@@ -114,6 +116,15 @@ def test_names_that_are_not_unicode_stay_apart(project, tmp_path):
         "Jos\\xe8",
         "Jos\\xe9",
     }
+
+
+def test_exported_audio_imports_as_the_same_corpus(project, tmp_path):
+    marked = Token(speaker="=1+1", word="/i:/", rate=RATE, excluded=True, endpoints=(0.1, 0.6), tiers=(WORDS,))
+    plain = Token(speaker="007", sex="f", session="10", role="test", rate=12500, labels={"-note": "a, b"})
+    project.add([(marked, noise(1)), (plain, noise(2) / 3), (plain, noise(2) / 3)])
+    with Project(tmp_path / "again.h5", create=True) as again:
+        import_sources(again, [export_audio(project, tmp_path / "out")])
+        assert tuple(replace(token, source="") for token in again.tokens) == project.tokens
 
 
 def test_a_cancelled_import_adds_nothing(project, folder):

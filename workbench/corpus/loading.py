@@ -12,7 +12,7 @@ from workbench.audio.files import Sound, first_voice, voices_of
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.cutting import PAUSE_S, cuts_at_silences, cuts_by_tier
-from workbench.corpus.entries import Entry, Remark
+from workbench.corpus.entries import Entry, Remark, parse_stretch
 from workbench.corpus.labels import standard_name, standard_value, valid_text
 from workbench.corpus.textgrid import read_textgrid, tiers_between
 from workbench.corpus.tokens import STANDARD_LABELS, Interval, Tier, Token
@@ -77,11 +77,19 @@ def _of_side(labels: dict[str, str], side: int) -> dict[str, str]:
 
 
 def _token(entry: Entry, labels: dict[str, str], rate: int, start_s: float, tiers: tuple[Tier, ...]) -> Token:
-    get = labels.get
+    own = dict(labels)
+    speaker, word, session, sex, role = (own.pop(name, "") for name in STANDARD_LABELS)
+    # An exported manifest carries these two as columns.
+    excluded = own.get("excluded", "").casefold() in ("yes", "y", "true", "1", "x")
+    if excluded:
+        del own["excluded"]
+    endpoints = None
+    if "endpoint_start_s" in own and "endpoint_end_s" in own:
+        first, last = parse_stretch(own.pop("endpoint_start_s"), own.pop("endpoint_end_s"))
+        endpoints = None if last is None else (first, last)
     return Token(
-        speaker=get("speaker", ""), word=get("word", ""), session=get("session", ""), sex=get("sex", ""),
-        role=get("role", ""), labels={name: value for name, value in labels.items() if name not in STANDARD_LABELS},
-        rate=rate, source=valid_text(entry.path), start_s=start_s, tiers=tiers,
+        speaker=speaker, word=word, session=session, sex=sex, role=role, labels=own, rate=rate,
+        source=valid_text(entry.path), start_s=start_s, endpoints=endpoints, tiers=tiers, excluded=excluded,
     )  # fmt: skip
 
 
@@ -108,7 +116,10 @@ def _cut(entry: Entry, sound: Sound, tiers: tuple[Tier, ...], reading: Reading, 
         start_s, end_s = span.start / rate, span.stop / rate
         own_tiers = tiers_between(tiers, start_s, end_s) if tiers else ()
         labels = _of_side(labels, sound.side) if sound.side else labels
-        loaded.pieces.append((_token(entry, labels, rate, offset + start_s, own_tiers), samples[span]))
+        token = _token(entry, labels, rate, offset + start_s, own_tiers)
+        if reading.tier or reading.silences:
+            token = replace(token, endpoints=None)  # they were those of the whole file
+        loaded.pieces.append((token, samples[span]))
 
 
 def _tiers(entry: Entry, reading: Reading, loaded: Loaded) -> tuple[Tier, ...]:

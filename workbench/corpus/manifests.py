@@ -63,7 +63,7 @@ def _tables(path: str, need_speaker: bool) -> list[tuple[list[str], Rows]]:
     return [(header, rows) for likeness, header, rows in found if likeness == best][: None if are_sheets else 1]
 
 
-def _entry(names: list[str], row: list[str], disk: Disk, folder: str) -> Entry:
+def _entry(names: list[str], row: list[str], disk: Disk, folder: str, need_speaker: bool) -> Entry:
     if any(cell.strip() for cell in row[len(names) :]):
         raise WorkbenchError(f"it has {len(row)} cells for {len(names)} columns; put quotes around text with a comma")
     labels, written = {}, ""
@@ -74,7 +74,7 @@ def _entry(names: list[str], row: list[str], disk: Disk, folder: str) -> Entry:
             labels[name] = value
     if not written:
         raise WorkbenchError("it names no file")
-    if "speaker" in names and "speaker" not in labels:
+    if need_speaker and "speaker" not in labels:
         raise WorkbenchError(f"it names no speaker for {written}")
     path, channel = disk.locate(written, folder), None
     if "channel" in labels:
@@ -104,6 +104,6 @@ def read_manifest(path: str, disk: Disk | None = None, *, need_speaker: bool = F
             if row == header or (_is_note(row) if several else not "".join(row).strip()):
                 continue
             try:
-                yield _entry(names, row, disk, folder)
+                yield _entry(names, row, disk, folder, need_speaker)
             except WorkbenchError as error:
                 yield Remark(path, f"row {number}: {error}")
