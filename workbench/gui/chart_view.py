@@ -27,14 +27,18 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         self.fit_ticks()
 
     def fit_ticks(self) -> None:
-        if self.described.ticks is None:
-            self.setTicks(None)
+        axis = self.described
+        if self.orientation == "left":
+            # Numbers get one width, so that stacked panels line up.
+            self.setWidth(None if axis.ticks else 62)
+            self.setTicks(None if axis.ticks is None else [axis.thinned_ticks(int(self.height() / 13))])
             return
-        if self.orientation == "bottom":
-            most = self.width() / (7 * max((len(text) for _, text in self.described.ticks), default=1) + 3)
+        most = int(self.width() / (7 * max((len(text) for _, text in axis.ticks or ()), default=1) + 3))
+        if axis.ticks and len(axis.ticks) > most:  # names take turns on two lines
+            ticks = [(at, "\n" * (n % 2) + text) for n, (at, text) in enumerate(axis.thinned_ticks(2 * most))]
+            self.setTicks([ticks])
         else:
-            most = self.height() / 13
-        self.setTicks([self.described.thinned_ticks(int(most))])
+            self.setTicks(None if axis.ticks is None else [axis.ticks])
 
     def resizeEvent(self, event: Any = None) -> None:
         super().resizeEvent(event)
@@ -109,7 +113,9 @@ class ChartView(QWidget):
             for text, item in legend.items():
                 box.addItem(item, html.escape(text))
             box.setMaximumHeight(26 * -(-len(legend) // _LEGEND_COLUMNS))
+            box.setMaximumWidth((60 + 7 * max(map(len, legend))) * min(len(legend), _LEGEND_COLUMNS))
             self.canvas.addItem(box, -(-len(chart.panels) // chart.columns), 0, colspan=2 * chart.columns - 1)
+            grid.setAlignment(box, Qt.AlignmentFlag.AlignHCenter)
 
 
 def _empty_plot() -> Any:

@@ -27,6 +27,7 @@ class View(NamedTuple):
     hint: str
     make: Callable[..., Chart | Table] | None  # given the run and each picker's value; None for a view of its own
     pickers: Sequence[Picker] = ()
+    applies: Callable[[Run], object] = lambda _: True
 
 
 GROUP = Picker("Who", lambda run: {group.name: group for group in all_groups(run.design)})
@@ -70,6 +71,11 @@ class Gallery(QWidget):
             self.choices[title].fill(self._options[title])
             for place, name in enumerate(self._options[title] if picker.hints else ()):
                 self.choices[title].setItemData(place, tooltip(picker.hints.get(name, "")), Qt.ItemDataRole.ToolTipRole)
+        with QSignalBlocker(self.tabs):
+            for place, view in enumerate(self._views):
+                self.tabs.setTabVisible(place, bool(view.applies(run)))
+            if not self.view.applies(run):
+                self.tabs.setCurrentIndex(0)
         self._show()
 
     def _pick_group(self) -> None:

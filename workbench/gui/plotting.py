@@ -37,7 +37,7 @@ def new_plot(**options: Any) -> Any:
 
 
 def paint_axis(axis: Any, label: str | None = None) -> None:
-    axis.enableAutoSIPrefix(False)
+    axis.autoSIPrefix = False  # enableAutoSIPrefix(False) would rescale the numbers one last time
     axis.setStyle(maxTickLevel=1, tickLength=4)
     axis.setPen(ink())
     axis.setTextPen(ink())
@@ -54,14 +54,13 @@ def _series(layer: Bars | Line | Points) -> Any:
             x=layer.x, y0=base, height=np.nan_to_num(layer.y), width=layer.width, brush=colour, pen=pg.mkPen(None)
         )
     symbol = _SYMBOLS[style_number(layer.colour or 0, len(_SYMBOLS))]
-    marks = {"symbol": symbol, "symbolBrush": colour, "symbolPen": None}
+    marks: dict[str, Any] = {"symbol": symbol, "symbolBrush": colour, "symbolPen": None}
     if isinstance(layer, Points):
         return pg.PlotDataItem(layer.x, layer.y, pen=None, symbolSize=layer.size, antialias=True, **marks)
     sparse = len(layer.x) <= 300  # wide, smooth pens are slow
     pen = pg.mkPen(colour, width=2 if sparse and not layer.faint else 1)
-    return pg.PlotDataItem(
-        layer.x, layer.y, pen=pen, connect="finite", antialias=sparse, symbolSize=7, **(marks if layer.markers else {})
-    )
+    marks = marks | {"symbolSize": 7} if layer.markers else {}
+    return pg.PlotDataItem(layer.x, layer.y, pen=pen, connect="finite", antialias=sparse, **marks)
 
 
 def items_of(layer: Layer) -> list[Any]:

@@ -26,7 +26,7 @@ class _Model(QAbstractTableModel):
 
     def show(self, table: Table) -> None:
         self.beginResetModel()
-        self.table, self.rows = table, table.all_rows
+        self.table, self.rows = table, [*table.summary[::-1], *table.rows]  # means first, where they stay in view
         self._alignments = [
             (Qt.AlignmentFlag.AlignRight if table.is_numeric(column) else Qt.AlignmentFlag.AlignLeft)
             | Qt.AlignmentFlag.AlignVCenter
@@ -45,7 +45,7 @@ class _Model(QAbstractTableModel):
             return self.table.text(self.rows[index.row()][index.column()], index.column())
         if role == _ALIGNMENT:
             return self._alignments[index.column()]
-        return self._bold if role == _FONT and index.row() >= len(self.table.rows) else None
+        return self._bold if role == _FONT and index.row() < len(self.table.summary) else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
         if orientation != Qt.Orientation.Horizontal or section >= len(self._alignments):
@@ -61,7 +61,7 @@ class _Model(QAbstractTableModel):
 class TableView(QWidget):
     """Shows a `Table` with its caption and an Export button."""
 
-    picked = Signal(int, int)  # row and column, by mouse or keyboard
+    picked = Signal(int, int)  # the row in `all_rows` and the column, by mouse or keyboard
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -72,6 +72,11 @@ class TableView(QWidget):
         self._model = _Model(self)
         self.grid.setModel(self._model)
         self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.grid.setStyleSheet(
+            "QTableView::item { padding: 0 4px } QHeaderView::section { padding: 2px 6px }"
+            "QTableView::item:selected { background: palette(highlight); color: palette(highlighted-text) }"
+        )
+        self.grid.horizontalHeader().setHighlightSections(False)
         self.grid.verticalHeader().hide()
         self.grid.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.grid.selectionModel().currentChanged.connect(self._pick)
@@ -89,8 +94,9 @@ class TableView(QWidget):
         sample, metrics = [shown.header, *shown.rows[:40], *shown.summary], self.fontMetrics()
         for column in range(len(shown.header)):
             longest = max((shown.text(row[column], column) for row in sample), key=len)
-            self.grid.setColumnWidth(column, min(round(1.12 * metrics.horizontalAdvance(longest)) + 18, 520))
+            self.grid.setColumnWidth(column, min(round(1.12 * metrics.horizontalAdvance(longest)) + 20, 620))
 
     def _pick(self, index: QModelIndex) -> None:
         if index.isValid():
-            self.picked.emit(index.row(), index.column())
+            place = index.row() - len(self._model.table.summary)
+            self.picked.emit(place if place >= 0 else len(self._model.rows) - 1 - index.row(), index.column())

@@ -74,11 +74,11 @@ def errors_table(run: Run) -> Table:
 
 
 def trial_table(bench: WeightBench, weights: Floats, progress: Progress | None = None) -> Table:
-    """Table 7-3 on the measure tokens, for weights that are being tried; the means come first, to stay in view."""
+    """Table 7-3 on the measure tokens, for weights that are being tried."""
     wrong, systems = np.column_stack([bench.unweighted, bench.wrong(weights, progress)]), ("equal", "edited")
     table = speaker_errors(bench.run.design, bench.speaker, wrong, systems, "measure")
     caption = f"{evidence.compare(bench.speaker, wrong).verdict(systems)} Tuning on these tokens flatters them."
-    return replace(table, rows=[*table.summary[::-1], *table.rows], summary=(), caption=caption)
+    return replace(table, caption=caption)
 
 
 def comparison_table(speaker: Ints, wrong: Bools, systems: Sequence[str], title: str) -> Table:
@@ -92,7 +92,7 @@ def comparison_table(speaker: Ints, wrong: Bools, systems: Sequence[str], title:
     ]
     header = ("system", "errors", "trials", "error %", "low", "high", "change", "change low", "change high", "p")
     caption = (
-        f"{comparison.verdict(systems)} Intervals are 95%, from resampling {comparison.units}; changes are percentage "
+        f"{comparison.verdict(systems)} Intervals are 95% each, from resampling {comparison.units}; changes are percentage "
         "points against the first row; p is from a paired test, with Holm's correction."
     )
     return Table("comparisons", title, header, rows, caption.strip(), {"p": 4})

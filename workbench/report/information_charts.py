@@ -17,7 +17,7 @@ from workbench.study.record import Information, Run
 from workbench.study.statistics import Estimate, pearson
 
 SPEAKERS_PER_PAGE = 30
-_ACROSS = 5
+_ACROSS = 6
 
 
 def information_of(run: Run) -> Information:
@@ -147,11 +147,11 @@ def small_multiples(run: Run, measure: Measure, page: int = 0) -> Chart:
     estimates = {group.name: _estimate(run, measure, group) for group in groups}
     # Every page has the same scale. It fits the bars, with some room for whiskers; longer ones are cut.
     values = np.nan_to_num(factor * profiles(run.design, information_of(run))[measure])
-    room = 0.2 * np.ptp(values) or 1.0
+    room = 0.1 * np.ptp(values) or 1.0
     bottom, top = min(values.min(), 0) - room, max(values.max(), 0) + room
     across = min(_ACROSS, len(groups))
     down, column = np.divmod(np.arange(len(groups)), across)
-    lefts, bases = column * (len(parts) + 2.0), down * -1.2 * (top - bottom)
+    lefts, bases = column * (len(parts) + 2.0), down * -1.12 * (top - bottom)
 
     def laid_out(numbers: list[Floats]) -> Floats:
         return np.concatenate(numbers).clip(bottom, top)
@@ -170,7 +170,12 @@ def small_multiples(run: Run, measure: Measure, page: int = 0) -> Chart:
         Line(
             np.add.outer(lefts, [-0.5, len(parts) - 0.5, np.nan]).ravel(), np.repeat(bases, 3), colour=None, faint=True
         ),
-        Notes(lefts + len(parts) / 2, bases + top, [run.design.speakers[group.members[0]] for group in groups]),
+        Notes(
+            lefts + len(parts) / 2,
+            bases + top + 0.12 * (top - bottom),
+            [run.design.speakers[group.members[0]] for group in groups],
+            (0.5, 1),
+        ),
     ]
     short = max(map(len, parts)) <= 4
     marked = sorted(
@@ -186,14 +191,14 @@ def small_multiples(run: Run, measure: Measure, page: int = 0) -> Chart:
             (-1.5, lefts.max() + len(parts)),
             x_ticks,
         ),
-        Axis(unit, (bases[-1] + bottom, top + 0.25 * (top - bottom)), y_ticks),
+        Axis(unit, (bases[-1] + bottom, top + 0.12 * (top - bottom)), y_ticks),
     )
     return Chart(
         name,
         f"{measure} of each speaker, on one scale",
         [panel],
         caption="Whiskers are 95% intervals over each speaker's measure tokens, cut where they leave the scale.",
-        size_cm=(17, 3.5 + 2.6 * (down[-1] + 1)),
+        size_cm=(17, 3.5 + 2.8 * (down[-1] + 1)),
         table=_estimates_table(name, run, estimates, unit),
     )
 
@@ -219,12 +224,23 @@ def speaker_against_phonetic(run: Run, group: Group) -> Chart:
         f"Speaker against phonetic information, {group.name}",
         [
             Panel(curves, parts_axis(run), Axis("Percentage points")),
-            Panel(scatter, Axis(_shown("NRER")[1]), Axis(_shown("NIER")[1]), f"Pearson's r = {_r(nier, nrer)}"),
+            Panel(
+                scatter,
+                _roomy(_shown("NRER")[1], nrer.value),
+                _roomy(_shown("NIER")[1], nier.value),
+                f"Pearson's r = {_r(nier, nrer)}",
+            ),
         ],
         caption=f"Between NIER and NRER r = {_r(nier, nrer)}; between NIDD and NIER r = {_r(nidd, nier)}. "
         + _basis(run, group),
-        size_cm=(14, 14),
+        columns=2,
+        size_cm=(19, 9),
     )
+
+
+def _roomy(label: str, values: Floats) -> Axis:
+    room = 0.15 * float(np.ptp(values)) or 1.0
+    return Axis(label, (values.min() - room, values.max() + room) if np.isfinite(room) else None)
 
 
 def _r(first: Estimate, second: Estimate) -> str:

@@ -15,6 +15,7 @@ from workbench.report import error_charts as charts
 from workbench.report import error_tables as tables
 from workbench.study.evidence import each_speaker, trials_of
 from workbench.study.record import Run
+from workbench.study.results import contests
 from workbench.study.weightings import MEANINGS
 
 SYSTEM = Picker("System", lambda run: {name: name for name in run.recipe.systems}, MEANINGS)
@@ -32,11 +33,23 @@ VIEWS = (
     View(
         "Labels", "Errors by word, session or any label. Click a cell to hear them.", tables.errors_by_label, (LABEL,)
     ),
-    View("Populations", "Errors by sex and number of candidates.", tables.population_table),
-    View("Curve", "How error grows with the number of candidates.", charts.population_chart),
-    View("Weights", "The weights as a table.", tables.weights_table, (WEIGHTING,)),
-    View("Shapes", "The weighting functions.", charts.weighting_chart, (WEIGHTING,)),
-    View("Editor", "Try weights of your own on the measure tokens.", None),
+    View(
+        "Populations",
+        "Errors by sex and number of candidates.",
+        tables.population_table,
+        (),
+        lambda run: len(list(contests(run))) > 1,
+    ),
+    View(
+        "Curve",
+        "How error grows with the number of candidates.",
+        charts.population_chart,
+        (),
+        lambda run: run.recipe.populations,
+    ),
+    View("Weights", "The weights as a table.", tables.weights_table, (WEIGHTING,), WEIGHTING.options),
+    View("Shapes", "The weighting functions.", charts.weighting_chart, (WEIGHTING,), WEIGHTING.options),
+    View("Editor", "Try weights of your own on the measure tokens.", None, (), lambda run: run.information),
 )
 
 
@@ -67,6 +80,8 @@ class ErrorsPane(Pane):
         elif run is not self._shown:
             self.show_body()
             self.gallery.show_run(run)
+            if run.recipe.populations and self.gallery.view.title == "Table":
+                self.gallery.show_view("Populations")
         self._shown = run
 
     def shut_down(self) -> None:

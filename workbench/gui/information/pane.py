@@ -25,6 +25,10 @@ def _pages(run: Run) -> dict[str, int]:
     }
 
 
+def _has_words(run: Run) -> bool:
+    return len(run.design.words) > 1
+
+
 def _bars(run: Run, measure: Any, group: Group) -> Chart:
     return charts.profile_chart(run, measure, group) if measure else charts.all_profiles_chart(run, group)
 
@@ -39,9 +43,15 @@ VIEWS = (
     View("Groups", "Speakers grouped by sex or any other label.", charts.groups_chart, (MEASURE, LABEL)),
     View("Heat map", "Speakers by coefficients. Click a row for that speaker's bars.", charts.heat_map, (MEASURE,)),
     View("Every speaker", "Each speaker's bars on one scale.", charts.small_multiples, (MEASURE, PAGE)),
-    View("Speaker or word", "Whether the same coefficients tell both.", charts.speaker_against_phonetic, (GROUP,)),
+    View(
+        "Speaker or word",
+        "Whether the same coefficients tell both.",
+        charts.speaker_against_phonetic,
+        (GROUP,),
+        _has_words,
+    ),
     View("Scores", "A speaker's own scores against other people's.", charts.score_histograms, (GROUP,)),
-    View("Words", "Which words tell speakers apart best.", charts.words_chart),
+    View("Words", "Which words tell speakers apart best.", charts.words_chart, (), _has_words),
     View("Table", "The numbers of each speaker.", charts.profile_table, (MEASURE,)),
 )
 
