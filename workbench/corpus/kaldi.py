@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workbench.audio.channels import parse_channel
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.entries import Entry, Remark, parse_stretch
+from workbench.corpus.entries import Entry, Remark, check_count, parse_stretch
 from workbench.corpus.folders import Disk, in_natural_order
 from workbench.corpus.labels import clean, standard_value
 from workbench.corpus.text_files import read_text
@@ -30,6 +30,7 @@ class _Folder:
             _table(self._folder / name)
             for name in ("utt2spk", "spk2gender", "segments", "text", "reco2file_and_channel")
         )
+        check_count(len(self._segments or self._recordings))
         self._text_label = "word" if all(len(text.split()) <= 1 for text in self._texts.values()) else "text"
         self.utterances = in_natural_order(self._segments or self._recordings.keys() | self._speakers.keys())
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from workbench.audio.channels import parse_channel
 from workbench.core.errors import WorkbenchError
 from workbench.core.text import from_cell
-from workbench.corpus.entries import Entry, Remark, parse_stretch
+from workbench.corpus.entries import MAX_ENTRIES, Entry, Remark, check_count, parse_stretch
 from workbench.corpus.folders import SOUND_SUFFIXES, Disk
 from workbench.corpus.labels import clean, standard_name, standard_value
 from workbench.corpus.sheets import Rows, readings
@@ -88,7 +88,7 @@ def _entry(names: list[str], row: list[str], disk: Disk, folder: str, need_speak
 def _is_note(row: list[str]) -> bool:
     """A comment, a heading or a footer: it starts with #, or it names no sound file and is one cell or a total."""
     filled = [text for cell in row if (text := cell.strip())]
-    if not filled or filled[0].startswith("# " if len(filled) > 1 else "#"):
+    if filled[0].startswith("# " if len(filled) > 1 else "#"):
         return True
     is_text = len(filled) == 1 or filled[0].casefold().rstrip(":") in ("total", "totals", "sum")
     return is_text and not any(text.lower().endswith(SOUND_SUFFIXES) for text in filled)
@@ -100,8 +100,10 @@ def read_manifest(path: str, disk: Disk | None = None, *, need_speaker: bool = F
     for header, rows in _tables(path, need_speaker):
         names = _column_names(header)
         several = sum(map(bool, names)) > 1
-        for number, row in rows:
-            if row == header or (_is_note(row) if several else not "".join(row).strip()):
+        filled = list(islice(((number, row) for number, row in rows if "".join(row).strip()), MAX_ENTRIES + 1))
+        check_count(len(filled))  # before the slow part, looking the files up
+        for number, row in filled:
+            if row == header or (several and _is_note(row)):
                 continue
             try:
                 yield _entry(names, row, disk, folder, need_speaker)
