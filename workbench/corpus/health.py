@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from operator import attrgetter
 from statistics import median_high
 from typing import TypeVar
 
@@ -16,7 +17,7 @@ Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 SHORT_S = 0.1
-NARROW = 0.6  # of the band that the rate allows, and of the band that other tokens fill
+_NARROW_FOR_RATE, _NARROW_AMONG_OTHERS = 0.6, 0.75  # of the band that the rate allows, and that other tokens fill
 _EXAMPLES = 3
 
 
@@ -36,6 +37,8 @@ def check(tokens: Iterable[Token], levels: Mapping[int, Levels]) -> list[Problem
         *_mixed_rates(used),
         *_narrow_bands(sounding, levels),
         *_two_sexes(used),
+        *_two_spellings(used, "speaker"),
+        *_two_spellings(used, "word"),
         *_missing_cells(sounding, {token.speaker for token in used}),
     ]
 
@@ -77,9 +80,10 @@ def _narrow_bands(tokens: Sequence[Token], levels: Mapping[int, Levels]) -> Iter
     sittings = []
     for sitting in _grouped(tokens, sitting_of).values():
         if measured := [hz for token in sitting if (hz := levels[token.id].bandwidth_hz)]:
-            sittings.append((median_high(measured), sitting))
+            sittings.append((max(measured), sitting))
     widest = max((hz for hz, _ in sittings), default=0)
-    if narrow := [(hz, sitting) for hz, sitting in sittings if hz < NARROW * min(widest, sitting[0].rate / 2)]:
+    limit = _NARROW_AMONG_OTHERS * widest
+    if narrow := [(hz, group) for hz, group in sittings if hz < min(limit, _NARROW_FOR_RATE * group[0].rate / 2)]:
         found = [token for _, sitting in narrow for token in sitting]
         speakers = {token.speaker or "no speaker": None for token in found}
         message = (
@@ -99,6 +103,15 @@ def _two_sexes(tokens: Sequence[Token]) -> Iterator[Problem]:
     if names := {name for name, count in Counter(name for name, _ in pairs).items() if count > 1}:
         message = f"{counted(len(names), 'speaker')} labelled both f and m: {_some(sorted(names), len(names))}."
         yield _problem("sex", message, [token for token in tokens if token.speaker in names])
+
+
+def _two_spellings(tokens: Sequence[Token], label: str) -> Iterator[Problem]:
+    spellings = _grouped(sorted(set(map(attrgetter(label), tokens))), str.casefold).values()
+    if groups := [group for group in spellings if len(group) > 1]:
+        examples = _some((" / ".join(group) for group in groups), len(groups))
+        texts = {text for group in groups for text in group}
+        message = f"Some {label}s differ only in case, and count as different: {examples}."
+        yield _problem("spelling", message, [token for token in tokens if token.label(label) in texts])
 
 
 def _missing_cells(tokens: Sequence[Token], speakers: set[str]) -> Iterator[Problem]:

@@ -11,8 +11,8 @@ SILENT_SWING = 2 / 32768  # no more than the dither of a 16-bit converter
 _FULL_SCALE = 0.97  # µ-law and 8-bit audio stop a little short of 1
 _LOUD = 0.25
 _FRAME, _FRAMES = 128, 32
-_WINDOW = np.kaiser(_FRAME, 11).astype(np.float32)
-_SLOPE_BINS, _CLIFF_DB = 6, 20
+_WINDOW = np.kaiser(_FRAME, 12)
+_SLOPE_BINS, _CLIFF_DB, _FLOOR_DB = 6, 15, 6
 
 
 class Levels(Struct, frozen=True, gc=False):
@@ -53,11 +53,11 @@ def measure_bandwidth(samples: Array, rate: int) -> int:
     if count < 4:
         return 0
     frames = samples[: count * _FRAME].reshape(count, _FRAME)[:: max(1, count // _FRAMES)]
-    power = np.square(np.abs(np.fft.rfft(frames * _WINDOW.astype(np.float64)))).mean(axis=0)
-    loudest_above = 10 * np.log10(np.maximum.accumulate(power[::-1])[::-1] + 1e-30)
-    # Voiced speech falls steeply of itself in its lowest 3 kHz.
-    first = math.ceil(3000 * _FRAME / rate)
-    fall = (loudest_above[:-_SLOPE_BINS] - loudest_above[_SLOPE_BINS:])[first:]
-    if not len(fall) or fall.max() < _CLIFF_DB:
+    power = np.square(np.abs(np.fft.rfft(frames * _WINDOW))).mean(axis=0)
+    power += power.max() * 1e-9 + 1e-30  # below this lies the window's leakage
+    loudest_above = 10 * np.log10(np.maximum.accumulate(power[::-1])[::-1])
+    # Above the cliff there is only a level floor of rounding noise; a voice's own slopes end in further peaks.
+    foot = int(np.argmax(loudest_above <= loudest_above[-4] + _FLOOR_DB))
+    if not _SLOPE_BINS <= foot < len(power) - 8 or loudest_above[foot - _SLOPE_BINS] < loudest_above[foot] + _CLIFF_DB:
         return rate // 2
-    return round((first + int(fall.argmax()) + 2) * rate / _FRAME)
+    return round((foot - 2) * rate / _FRAME)

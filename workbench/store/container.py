@@ -78,15 +78,18 @@ class Container:
     def _replacement(self) -> Path:
         return self.path.with_name(f"{self.path.name}-rewrite")
 
-    def read(self, look: Callable[[h5py.File], Result]) -> Result:
-        return self._thread.submit(self._look_unlocked if self.read_only else self._look, look).result()
+    def read(self, look: Callable[[h5py.File], Result], *, lasting: bool = False) -> Result:
+        """`lasting` says that no commit alters what `look` reads, so another program's commits cannot mislead it."""
+        if self.read_only:
+            return self._thread.submit(self._look_unlocked, look, lasting).result()
+        return self._thread.submit(self._look, look).result()
 
     def _look(self, look: Callable[[h5py.File], Result]) -> Result:
         if not self._readers:
             self._readers.append(h5py.File(View(self.disk, self._unapplied), "r", **_OPTIONS))
         return look(self._readers[0])
 
-    def _look_unlocked(self, look: Callable[[h5py.File], Result]) -> Result:
+    def _look_unlocked(self, look: Callable[[h5py.File], Result], lasting: bool) -> Result:
         """Look again if another program committed meanwhile, since what was seen may be half of each state."""
         for _ in range(_READ_ATTEMPTS):
             if (state := self._commit_state()) != self._reader_state:
@@ -94,7 +97,7 @@ class Container:
                 self._reader_state, self._unapplied = state, self.disk.journalled_pages()
             try:
                 result = self._look(look)
-                if self._commit_state() == state:
+                if lasting or self._commit_state() == state:
                     return result
             except Exception:
                 if self._commit_state() == state:

@@ -48,6 +48,7 @@ class Project(Reader):
         super().__init__(path, read_only=read_only)
         self._one_writer = threading.RLock()
         self._change: Change | None = None
+        self._erased: set[str] = set()
         try:
             if create and not self._container.disk.size:
                 self.compact()
@@ -143,6 +144,8 @@ class Project(Reader):
         """
         created = datetime.now().astimezone().isoformat(timespec="seconds")
         with self._changing() as change:
+            if any(name in self._erased and name not in self.speakers for name in speakers):
+                raise WorkbenchError("A speaker was erased while this study ran, so it is not kept. Run it again.")
             id = change.catalogue.next_run
             change.catalogue.next_run += 1
             change.write_run(id, details, arrays)
@@ -164,6 +167,7 @@ class Project(Reader):
         """Take a person's audio, name, settings and runs out of the file for good. This also compacts it."""
         with self._writing():
             self._rewrite(without_speaker(self._catalogue, name), progress)
+            self._erased.add(name)
 
     def compact(self, progress: Progress | None = None) -> None:
         """Rewrite the file without what has been deleted."""

@@ -68,6 +68,16 @@ class Reader:
         """Just what `set_speaker` was given."""
         return self._catalogue.noted
 
+    def known_names(self) -> set[str]:
+        """Everybody who could be erased: also those who remain only in a run, a setting or deleted tokens."""
+        catalogue = self._catalogue
+        return {
+            *catalogue.speakers,
+            *(name for run in catalogue.runs.values() for name in run.speakers),
+            *(name for setting in catalogue.settings.values() for name in setting.speakers),
+            *(entry.token.speaker for entry in catalogue.removed.values()),
+        }
+
     @property
     def runs(self) -> tuple[RunInfo, ...]:
         return tuple(self._catalogue.runs.values())
@@ -106,7 +116,7 @@ class Reader:
                 spans.append((entry.sample_type, entry.offset + start, entry.offset + max(start, stop)))
             return entries, layout.read_audio(file, spans)
 
-        entries, pieces = self._look(fetch)
+        entries, pieces = self._look(fetch, lasting=True)
         for entry, samples in zip(entries, pieces, strict=True):
             token = entry.token
             if len(samples) == token.length and digest_of(samples) != token.digest:
@@ -128,10 +138,10 @@ class Reader:
             return run
         raise WorkbenchError(f"There is no run {id} in {self.path}.")
 
-    def _look(self, look: Callable[[h5py.File], Result]) -> Result:
+    def _look(self, look: Callable[[h5py.File], Result], *, lasting: bool = False) -> Result:
         self._check_open()
         try:
-            return self._container.read(look)
+            return self._container.read(look, lasting=lasting)
         except _SIGNS_OF_DAMAGE as error:
             self._check_open()
             raise WorkbenchError(f"{self.path} is damaged: {error}. It has been left as it is.") from error

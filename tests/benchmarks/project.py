@@ -1,0 +1,90 @@
+"""The project file and the corpus list, at 6,000 and 60,000 one-second tokens."""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from tests.benchmarks.harness import Figure, python, seconds
+from workbench.corpus.health import check
+from workbench.corpus.tokens import Token
+from workbench.store.project import Project
+
+RATE = 16000
+
+
+def takes(count):
+    noise = (np.random.default_rng(0).integers(-4000, 4000, RATE + count) / 32768).astype(np.float32)
+    for n in range(count):
+        speaker, word, session = f"s{n // 200}", f"word{n % 20}", str(n // 20 % 10)
+        source = f"/corpus/{speaker}/{speaker}_{word}_{session}.flac"
+        yield Token(speaker=speaker, word=word, session=session, rate=RATE, source=source), noise[n : n + RATE]
+
+
+def figures():
+    with tempfile.TemporaryDirectory() as folder:
+        with Project(Path(folder, "small.h5"), create=True) as project:
+            small = seconds(lambda: project.add(takes(6000)), 1)
+            yield Figure("Store 6,000 tokens", small)
+            yield Figure("Read them back", seconds(lambda: project.read_many(project.tokens)))
+            yield Figure("Erase one of their speakers", seconds(lambda: project.erase_speaker("s3"), 1))
+        with Project(path := Path(folder, "large.h5"), create=True) as project:
+            yield Figure(
+                "Store 60,000 tokens, against 6,000", seconds(lambda: project.add(takes(60000)), 1) / small, "×", 12
+            )
+            yield Figure("Add a take to that 1.9 GB project", 1000 * seconds(lambda: project.add(takes(1)), 11), "ms")
+            yield Figure("Health check of 60,000 tokens", seconds(lambda: check(project.tokens, project.levels)))
+        yield Figure("Open 60,000 tokens in Python", seconds(lambda: Project(path).close()), at_most=1)
+        home = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"), folder)
+        settings = home | {"QT_QPA_PLATFORM": os.environ.get("QT_QPA_PLATFORM", "offscreen")}
+        window = json.loads(python("-m", __spec__.name, path, time.time(), env=settings).output)
+        yield Figure("From launch to a window that lists 60,000 tokens", window.pop("usable"), at_most=2)
+        yield Figure("Its memory", window.pop("memory"), "MB", at_most=500)
+        for action, (duration, stall) in window.items():
+            yield Figure(f"{action}, 60,000 tokens", duration)
+            yield Figure(f"{action}: longest stall of the window", 1000 * stall, "ms", at_most=100)
+
+
+def use_window(path, launched):
+    import psutil
+    from PySide6.QtCore import Qt
+    from PySide6.QtWidgets import QApplication
+
+    from workbench.gui.app import prepare
+    from workbench.gui.window import Window
+
+    def timed(action, done=lambda: not window.session.jobs.running):
+        began = last = time.perf_counter()
+        stall = 0
+        action()
+        while True:
+            application.processEvents()
+            stall, last = max(stall, time.perf_counter() - last), time.perf_counter()
+            if done():
+                return last - began, stall
+            time.sleep(0.002)
+
+    prepare(application := QApplication([]))
+    window = Window()
+    window.show()
+    panel = window.corpus
+    timed(lambda: window.session.open(path), lambda: panel.tokens.listing.tokens)
+    found = {"usable": time.time() - launched}
+    timed(lambda: None)
+    found["memory"] = psutil.Process().memory_info().rss / 1e6
+    header = panel.tokens.horizontalHeader()
+    found["Sort by word"] = timed(lambda: header.setSortIndicator(1, Qt.SortOrder.AscendingOrder))
+    found["Filter"] = timed(lambda: panel.filter.setText("word"))
+    found["Select all"] = timed(panel.tokens.selectAll)
+    found["Set the role of all"] = timed(lambda: panel.editor.set_role("test"))
+    found["Undo that"] = timed(window.session.undo.undo)
+    window.close()
+    print(json.dumps(found))
+
+
+if __name__ == "__main__":
+    use_window(Path(sys.argv[1]), float(sys.argv[2]))
