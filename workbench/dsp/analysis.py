@@ -41,10 +41,14 @@ class Analysis:
         return resample(self.samples, self.rate, WIDE_RATE)
 
     @cached_property
-    def f0(self) -> Floats:
+    def _pitches(self) -> Floats:
         floor, ceiling = self.settings.pitch_floor_hz, self.settings.pitch_ceiling_hz
         f0 = pitch.track_pitch(self.narrow, self.times, floor_hz=floor, ceiling_hz=ceiling)
         return np.where(self.levels > SILENCE_DB, f0, np.nan)
+
+    @property
+    def f0(self) -> Floats:
+        return np.asarray(self._pitches[0])
 
     @cached_property
     def sounding(self) -> Ints:
@@ -72,10 +76,11 @@ class Analysis:
     @cached_property
     def channels(self) -> Floats:
         """The power of each frame and channel, then its periodic share."""
-        return channel_periodicity(self.samples, self.rate, self.f0, self.nyquist_hz)
+        return channel_periodicity(self.samples, self.rate, self._pitches[1], self.nyquist_hz)
 
     def energy(self, shares: Floats) -> Floats:
-        return np.asarray(10 * np.log10((self.channels[0] * shares).sum(1) + 1e-30))
+        powers = self.channels[0].sum(1)
+        return np.asarray(10 * np.log10(np.clip((self.channels[0] * shares).sum(1), 0, powers) + 1e-30))
 
     def level(self, hz: Floats) -> Floats:
         return level_near(self.samples, self.rate, self.times, self.f0, hz)
@@ -114,12 +119,12 @@ TRACKERS: dict[str, Callable[[Analysis], Floats]] = {
     "h1_h2_db": lambda block: block.harmonics[0] - block.harmonics[1],
     "intensity_db": lambda block: block.levels,
     "h1_h2_corrected_db": lambda block: block.corrected(1) - block.corrected(2),
-    "cpp_db": lambda block: cepstral_peak_prominence(block.wide, WIDE_RATE, block.times, block.f0),
+    "cpp_db": lambda block: cepstral_peak_prominence(block.samples, block.rate, block.times, block.f0),
     "hnr_db": lambda block: harmonics_to_noise(block.wide, WIDE_RATE, block.times, block.f0),
     "jitter_percent": lambda block: block.perturbation[0],
     "shimmer_percent": lambda block: block.perturbation[1],
     "creak": lambda block: block.where_sounding(find_creak(block.samples, block.rate, block.f0)[block.sounding]),
     "a1_p0_db": Analysis.nasality,
     "channel_power": lambda block: block.channels[0],
-    "channel_share": lambda block: block.channels[1],
+    "channel_share": lambda block: np.maximum(block.channels[1], 0),
 }

@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.dsp.cycles import likeness
+from workbench.dsp.endpoints import intensity
 from workbench.dsp.frames import STEP_S, cut_frames, frame_levels, frame_starts, frame_times
 
 
@@ -15,15 +16,15 @@ def _low_band(samples: Floats, rate: int) -> Floats:
     return np.fft.irfft(np.fft.rfft(samples, size) * gains)[: len(samples)].astype(np.float32)
 
 
-def _pulses(samples: Floats, band: Floats, rate: int) -> Floats:
+def _pulses(band: Floats, rate: int) -> Floats:
     """The times of the peaks that stand out in the band's power, taken over 4 ms every 2 ms."""
     times, size = frame_times(len(band), rate, 0.002), round(0.004 * rate)
-    levels, whole = (frame_levels(sound, frame_starts(times, rate, size), size) for sound in (band, samples))
+    levels = frame_levels(band, frame_starts(times, rate, size), size)
     around = np.lib.stride_tricks.sliding_window_view(np.pad(levels, 5, "edge"), 11).T
     peaks = (levels > around[4]) & (levels >= around[6]) & (levels > levels.max() - 30)
     peaks &= levels > np.maximum(around[2], around[8]) + 2
     peaks &= levels > np.maximum(around[:5].min(0), around[6:].min(0)) + 7
-    return np.asarray(times[peaks & (levels > whole - 6)])  # a fricative has its power higher up
+    return np.asarray(times[peaks])
 
 
 def _periodicity(band: Floats, rate: int, times: Floats) -> Floats:
@@ -38,7 +39,7 @@ def _periodicity(band: Floats, rate: int, times: Floats) -> Floats:
 def find_creak(samples: Floats, rate: int, f0_hz: Floats) -> Floats:
     """1 for each frame of `f0_hz` that lies between two creak pulses, else 0."""
     band = _low_band(samples, rate)
-    pulses = _pulses(samples, band, rate)
+    pulses = _pulses(band, rate)
     # Creak can be regular, and then it lies about an octave under the voice's usual pitch.
     too_low = min(90, 0.6 * float(np.nanmedian(f0_hz))) if (f0_hz > 0).any() else 0
     dropped = f0_hz[np.minimum(pulses / STEP_S, len(f0_hz) - 1).astype(int)] < too_low
@@ -51,4 +52,5 @@ def find_creak(samples: Floats, rate: int, f0_hz: Floats) -> Floats:
     alike = likeness(band, frame_starts(earlier, rate, size), size * each, lags, round(0.002 * rate) * each) >= 0.5
     edges = np.arange(len(f0_hz) + 1) * STEP_S
     begun, ended = np.searchsorted(earlier[alike], edges[1:]), np.searchsorted(later[alike], edges[:-1])
-    return np.asarray(begun > ended, np.float32)
+    low = intensity(band, rate) > intensity(samples, rate) - 10  # a fricative has its power higher up
+    return np.asarray((begun > ended) & low, np.float32)

@@ -74,7 +74,8 @@ def cepstral_peak_prominence(samples: Floats, rate: float, times: Floats, f0_hz:
         rows = np.flatnonzero(sizes == size)
         frames = cut_frames(samples, frame_starts(times[rows], rate, size), np.hamming(size).astype(np.float32), size)
         quefrencies = np.arange(round(min(rate / 1000, periods[rows].min())), size // 2)
-        cepstra = np.fft.irfft(np.log(power_spectra(frames) + POWER_FLOOR))[:, quefrencies]
+        powers = power_spectra(frames)
+        cepstra = np.fft.irfft(np.log(powers + 1e-10 * powers.mean(1, keepdims=True) + 1e-30))[:, quefrencies]
         levels, centred = 10 * np.log10(cepstra**2 + POWER_FLOOR), quefrencies - quefrencies.mean()
         over = levels - levels.mean(1, keepdims=True) - np.outer(levels @ centred / (centred @ centred), centred)
         near = np.abs(quefrencies - periods[rows, None]) <= np.maximum(0.1 * periods[rows, None], 1)

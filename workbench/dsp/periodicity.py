@@ -77,8 +77,9 @@ def _shares(signals: Floats, centre: int, f0_hz: float, centres_hz: Floats, shar
         if centres_hz[c] > _ENVELOPE_FROM_HZ:
             spread = (sums[5, c] - sums[3, c] ** 2 / _WINDOW) * (sums[6, c] - sums[4, c] ** 2 / _WINDOW)
             likeness = (sums[7, c] - sums[3, c] * sums[4, c] / _WINDOW) / np.sqrt(max(spread, 1e-40))
-            share = max(share, (likeness - _ENVELOPE_CHANCE) / (1 - _ENVELOPE_CHANCE))
-        shares[c] = min(max(share, 0.0), 1.0)
+            if likeness > _ENVELOPE_CHANCE:
+                share = max(share, (likeness - _ENVELOPE_CHANCE) / (1 - _ENVELOPE_CHANCE))
+        shares[c] = min(share, 1.0)
 
 
 @kernel
@@ -99,7 +100,10 @@ def _describe(
 
 
 def channel_periodicity(samples: Floats, rate: int, f0_hz: Floats, nyquist_hz: float) -> Floats:
-    """Each channel's power, and the share of it that is periodic: (2, frames, CHANNELS). `rate` is 8 or 16 kHz."""
+    """Each channel's power, and the share of it that is periodic: (2, frames, CHANNELS). `rate` is 8 or 16 kHz.
+
+    In noise a share is as often under 0 as over it, so that chance cancels in a sum over channels.
+    """
     scale = rate // _RATE
     window = np.ones(_SEGMENT * scale, np.float32)
     fade = np.sin(np.linspace(0, np.pi / 2, 16 * scale)) ** 2
@@ -109,7 +113,8 @@ def channel_periodicity(samples: Floats, rate: int, f0_hz: Floats, nyquist_hz: f
     spectra = np.fft.rfft(cut_frames(samples, (firsts * _STEP - _MARGIN) * scale, window, len(window)), norm="forward")
     found = np.zeros((2, len(f0_hz), CHANNELS), np.float32)
     # Fresh memory for each segment would cost more than the transforms.
-    channels, signals = np.empty((_SEGMENT, CHANNELS), np.complex64), np.empty((_SEGMENT, 3, CHANNELS), np.float32)
+    channels: Array = np.empty((_SEGMENT, CHANNELS), np.complex64)
+    signals = np.empty((_SEGMENT, 3, CHANNELS), np.float32)
     for first, spectrum in zip(firsts, spectra, strict=True):
         frames = slice(first, first + _FRAMES)
         _filtered(spectrum, bins, gains, channels)

@@ -15,6 +15,7 @@ _CANDIDATES = 6
 
 # Costs, in units of correlation.
 _VOICING = 0.42  # what a period must beat in the loudest frame
+_FAINT = 0.12
 _BRIEFNESS = 0.25
 _PER_OCTAVE = 0.03  # every multiple of the period fits as well as the period
 _PER_OCTAVE_JUMPED = 0.6
@@ -97,7 +98,10 @@ def _candidates(samples: Floats, centres: Ints, shortest: float, longest: float)
 
 
 def track_pitch(samples: Floats, times: Floats, *, floor_hz: float, ceiling_hz: float) -> Floats:
-    """F0 at each of `times`, 10 ms apart, in a sound sampled at RATE; NaN where it is unvoiced."""
+    """F0 at each of `times`, 10 ms apart, in a sound sampled at RATE; NaN where it is unvoiced.
+
+    A second row also has the F0 of frames whose periodicity is too faint to be called voicing.
+    """
     margin = int(RATE / floor_hz) + 2 * _WINDOW
     centres = np.rint(times * RATE).astype(np.int64) + margin
     passed = _band_passed(samples, margin)
@@ -118,5 +122,7 @@ def track_pitch(samples: Floats, times: Floats, *, floor_hz: float, ceiling_hz: 
     found = search(strengths)
     if not np.isnan(found).all():
         # Only low readings are doubted, so a deep voice in the same sound cannot halve a high one.
-        found = search(strengths - _PER_OCTAVE_TOO_LOW * np.maximum(0, octaves - np.nanmedian(found) - 0.6))
-    return np.asarray(RATE / 2**found, np.float32)
+        strengths -= _PER_OCTAVE_TOO_LOW * np.maximum(0, octaves - np.nanmedian(found) - 0.6)
+        found = search(strengths)
+    faint = np.where(np.isnan(found), search(strengths + _FAINT), found)
+    return np.asarray(RATE / 2 ** np.array([found, faint]), np.float32)

@@ -20,7 +20,7 @@ Tracks = dict[str, Floats]
 
 ENERGY_FLOOR_DB = -50.0
 _BLOCK, _OVERLAP = 3000, 120  # frames
-_CHUNK = 1 << 20  # samples
+CHUNK = 1 << 20  # samples
 _ENERGIES = ("periodic_db", "aperiodic_db")
 
 
@@ -55,7 +55,7 @@ def _track(
     chunks: Iterable[Floats], rate: int, names: Sequence[str], settings: TrackSettings, progress: Progress | None
 ) -> Tracks:
     if rate < LOWEST_RATE:
-        raise WorkbenchError(f"The sound is sampled at {rate} Hz, and the measures need at least {LOWEST_RATE} Hz.")
+        raise WorkbenchError(f"The measures need a sampling rate of at least {LOWEST_RATE} Hz, not {rate} Hz.")
     new_rate = LOWEST_RATE if rate == LOWEST_RATE else WIDE_RATE
 
     def analyse(block: tuple[Floats, slice]) -> Tracks:
@@ -79,7 +79,7 @@ def _track(
 
 
 def _chunks(samples: Floats) -> Iterator[Floats]:
-    return (samples[start : start + _CHUNK] for start in range(0, len(samples), _CHUNK))
+    return (samples[start : start + CHUNK] for start in range(0, len(samples), CHUNK))
 
 
 def measure_stream(

@@ -15,7 +15,7 @@ from workbench.dsp.harmonics import level_near
 from workbench.dsp.lpc import lpc
 from workbench.dsp.measures import AP8, DEFAULTS, FORMANTS, LOWEST_RATE, MEASURES, TrackSettings, check_columns
 from workbench.dsp.poles import upper_poles
-from workbench.dsp.tracks import measure
+from workbench.dsp.tracks import ENERGY_FLOOR_DB, measure
 from workbench.study.features import FeatureSet, Rate
 
 _NEUTRAL_FORMANTS_HZ = (500, 1500, 2500, 3600)
@@ -30,11 +30,15 @@ def _bridged(track: Floats, otherwise: float = 0) -> Floats:
 
 
 def _four_resonances(samples: Floats, rate: int, times: Floats) -> Floats:
-    """The poles of an eighth-order model of the band under 4 kHz, (len(times), 4)."""
+    """The lowest four poles of the band under 4 kHz, (len(times), 4), from the simplest model that has four."""
     narrow, window = pre_emphasise(resample(samples, rate, LOWEST_RATE), 0.96), np.hanning(256).astype(np.float32)
     frames = cut_frames(narrow, frame_starts(times, LOWEST_RATE, len(window)), window, len(window))
-    real, imag = upper_poles(lpc(frames, 8)[0])
-    return np.where(np.isnan(real), _NEUTRAL_FORMANTS_HZ, np.arctan2(imag, real) * LOWEST_RATE / (2 * np.pi))
+    found, short = np.empty((len(times), 4)), np.arange(len(times))
+    for order in (8, 10, 12):
+        real, imag = upper_poles(lpc(frames[short], order)[0])
+        found[short] = np.arctan2(imag, real)[:, :4] * LOWEST_RATE / (2 * np.pi)
+        short = short[np.isnan(found[short, 3])]
+    return np.where(np.isnan(found), _NEUTRAL_FORMANTS_HZ, found)
 
 
 class Acoustic(FeatureSet, frozen=True, kw_only=True, tag="acoustic"):
@@ -86,11 +90,12 @@ class Acoustic(FeatureSet, frozen=True, kw_only=True, tag="acoustic"):
 
         if "f1_hz" in wanted:
             formants = np.column_stack([tracks[name][kept] for name in FORMANTS])
-            short = np.isnan(formants).any(1)
+            short = np.isnan(formants).any(1) | np.isnan(tracks["f0_hz"][kept])
             formants[short] = _four_resonances(samples, self.rate, times[short])
             filled |= dict(zip(FORMANTS, formants.T, strict=True))
         if "periodic_db" in wanted:
-            filled["periodic_db"] = np.maximum(filled["periodic_db"], filled["aperiodic_db"] - _PERIODIC_RANGE_DB)
+            periodic = np.where(filled["periodic_db"] > ENERGY_FLOOR_DB, filled["periodic_db"], -np.inf)
+            filled["periodic_db"] = np.maximum(periodic, filled["aperiodic_db"] - _PERIODIC_RANGE_DB)
         if "h1_h2_db" in wanted:
             gaps = np.flatnonzero(np.isnan(tracks["h1_h2_db"][kept]))
             f0, centred = filled["f0_hz"][gaps], samples - samples.mean()

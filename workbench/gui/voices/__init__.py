@@ -1,0 +1,1 @@
+"""The Voices pane, and measuring files into a table."""

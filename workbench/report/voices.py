@@ -1,0 +1,116 @@
+"""Speakers' pitch and formants, as in Tables 2-1 and 2-2 and Figures 2-1 and 2-4 of Chen 1997."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from natsort import natsorted
+
+from workbench.core.arrays import Floats
+from workbench.corpus.tokens import Token
+from workbench.report.charts import Axis, Bars, Chart, Layer, Notes, Panel, Points
+from workbench.report.palette import sex_colour
+from workbench.report.tables import Cell, Table
+
+_GROUPS = {"f": "female", "m": "male", "": "sex not given"}
+_COLUMNS = ("F0 (Hz)", "F0 SD (Hz)", "F1 (Hz)", "F2 (Hz)", "F3 (Hz)", "F4 (Hz)")
+_NAMED_AT_MOST = 40  # more names than this would hide the points
+
+
+def _mean(rows: Floats) -> Floats:
+    """Of each column, if at least half of its values are known."""
+    known = np.count_nonzero(~np.isnan(rows), axis=0)
+    return np.where(known >= max(1, len(rows) / 2), np.nansum(rows, axis=0) / np.maximum(known, 1), np.nan)
+
+
+def _speaker(voices: Floats) -> Floats:
+    """F0 is pooled over the voiced frames, and the formants over the tokens."""
+    if len(voices) == 0:
+        return np.full(len(_COLUMNS), np.nan)
+    frames, means, variances = voices[:, :3].T
+    f0 = np.average(means, weights=frames)
+    return np.array([f0, np.sqrt(np.average(variances + (means - f0) ** 2, weights=frames)), *_mean(voices[:, 3:])])
+
+
+class Voices:
+    """`voices` has a row for each of `tokens`, from `token_voices`. `scope` says which tokens they are."""
+
+    def __init__(self, tokens: Sequence[Token], voices: Floats, sexes: Mapping[str, str], scope: str = "") -> None:
+        rows = defaultdict(list)
+        for row, token in enumerate(tokens):
+            rows[token.speaker].append(row)
+        self.names = sorted(natsorted(rows), key=lambda name: list(_GROUPS).index(sexes.get(name, "")))
+        self._sexes = np.array([sexes.get(name, "") for name in self.names])
+        self._tokens = [own[own[:, 0] > 0] for own in (voices[rows[name]] for name in self.names)]
+        self._values = np.array([_speaker(own) for own in self._tokens]).reshape(-1, len(_COLUMNS))
+        self._groups = {sex: np.flatnonzero(self._sexes == sex) for sex in _GROUPS if sex in self._sexes}
+        self._scope = f": {scope}" if scope else ""
+
+    def table(self) -> Table:
+        rows: list[list[Cell]] = [
+            [name, str(sex), len(own), *values.tolist()]
+            for name, sex, own, values in zip(self.names, self._sexes, self._tokens, self._values, strict=True)
+        ]
+        summary: list[list[Cell]] = [
+            ["mean", sex, None, *_mean(self._values[members]).tolist()] for sex, members in self._groups.items()
+        ]
+        return Table(
+            "voices",
+            f"Pitch and formants{self._scope}",
+            ("speaker", "sex", "tokens", *_COLUMNS),
+            rows,
+            "Means over voiced frames. A formant that mostly lies over the recording's band is left empty.",
+            dict.fromkeys(_COLUMNS, 0) | {"F0 SD (Hz)": 1},
+            summary,
+            {"tokens": "Those with voiced frames.", "F0 SD (Hz)": "The standard deviation over all voiced frames."},
+        )
+
+    def _chart(self, name: str, title: str, panel: Panel, caption: str) -> Chart:
+        return Chart(name, title + self._scope, [panel], caption=caption, table=self.table())
+
+    def pitch(self) -> Chart:
+        layers = []
+        for sex, members in self._groups.items():
+            f0, spread = self._values[members, :2].T
+            layers.append(Bars(members * 1.0, f0, _GROUPS[sex], sex_colour(sex), interval=(f0 - spread, f0 + spread)))
+        panel = Panel(layers, Axis.of("Speaker", self.names), Axis("F0 (Hz)"))
+        return self._chart("f0", "Mean F0", panel, "Whiskers reach one standard deviation each way.")
+
+    def pitch_spread(self) -> Chart:
+        layers = [Bars(k * 1.0, self._values[k, 1], _GROUPS[sex], sex_colour(sex)) for sex, k in self._groups.items()]
+        panel = Panel(layers, Axis.of("Speaker", self.names), Axis("Standard deviation of F0 (Hz)"))
+        return self._chart("f0_spread", "Variability of F0", panel, "Over all of a speaker's voiced frames.")
+
+    def formants(self) -> Chart:
+        places = np.arange(len(self.names), dtype=np.float64)
+        layers = [_points(places, self._values[:, 2 + k], f"F{k + 1}", (0, 5, 3, 4)[k]) for k in range(4)]
+        panel = Panel(layers, Axis.of("Speaker", self.names), Axis("Frequency (Hz)"))
+        return self._chart("formants", "Mean formants", panel, "A shorter vocal tract raises them all.")
+
+    def vowel_space(self, chosen: str = "") -> Chart:
+        """Each speaker's mean, and each token of the `chosen` speaker."""
+        f1, f2 = self._values[:, 2:4].T
+        layers: list[Layer] = []
+        shown = self._values[:, 2:4]
+        if chosen in self.names:
+            own = self._tokens[self.names.index(chosen)][:, 3:5]
+            layers.append(_points(own[:, 1], own[:, 0], f"tokens of {chosen}", 0, size=4))
+            shown = np.vstack([shown, own])
+        layers += [_points(f2[k], f1[k], _GROUPS[sex], sex_colour(sex), size=9) for sex, k in self._groups.items()]
+        few = len(self.names) <= _NAMED_AT_MOST
+        named = [k for k, name in enumerate(self.names) if (few or name == chosen) and f1[k] + f2[k] > 0]
+        layers.append(Notes(f2[named], f1[named], [self.names[k] for k in named], (0.5, -0.2)))
+        panel = Panel(layers, _falling("F2 (Hz)", shown[:, 1]), _falling("F1 (Hz)", shown[:, 0]))
+        return self._chart("f1_f2", "F1 against F2", panel, "Front vowels lie to the left, and close ones at the top.")
+
+
+def _points(x: Floats, y: Floats, label: str, colour: int, size: float = 7) -> Points:
+    known = ~np.isnan(x + y)
+    return Points(x[known], y[known], label, colour, size)
+
+
+def _falling(label: str, values: Floats) -> Axis:
+    known = values[~np.isnan(values)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0, 1000)
+    margin = 0.1 * (high - low) + 10
+    return Axis(label, (high + margin, low - margin))
