@@ -1,0 +1,1 @@
+"""The Inspect pane: one token along time with its spectra, or several compared."""
