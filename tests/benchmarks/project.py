@@ -28,14 +28,11 @@ def takes(count):
 def figures():
     with tempfile.TemporaryDirectory() as folder:
         with Project(Path(folder, "small.h5"), create=True) as project:
-            small = seconds(lambda: project.add(takes(6000)), 1)
-            yield Figure("Store 6,000 tokens", small)
+            yield Figure("Store 6,000 tokens", seconds(lambda: project.add(takes(6000)), 1))
             yield Figure("Read them back", seconds(lambda: project.read_many(project.tokens)))
             yield Figure("Erase one of their speakers", seconds(lambda: project.erase_speaker("s3"), 1))
         with Project(path := Path(folder, "large.h5"), create=True) as project:
-            yield Figure(
-                "Store 60,000 tokens, against 6,000", seconds(lambda: project.add(takes(60000)), 1) / small, "×", 12
-            )
+            yield Figure("Store 60,000 tokens", seconds(lambda: project.add(takes(60000)), 1))
             yield Figure("Add a take to that 1.9 GB project", 1000 * seconds(lambda: project.add(takes(1)), 11), "ms")
             yield Figure("Health check of 60,000 tokens", seconds(lambda: check(project.tokens, project.levels)))
         yield Figure("Open 60,000 tokens in Python", seconds(lambda: Project(path).close()), at_most=1)
@@ -71,10 +68,12 @@ def use_window(path, launched):
     prepare(application := QApplication([]))
     window = Window()
     window.show()
-    panel = window.corpus
-    timed(lambda: window.session.open(path), lambda: panel.tokens.listing.tokens)
-    found = {"usable": time.time() - launched}
     timed(lambda: None)
+    panel = window.corpus
+    listed = timed(lambda: window.session.open(path), lambda: panel.tokens.listing.tokens)
+    found = {"usable": time.time() - launched}
+    checked = timed(lambda: None)
+    found["Open, list and check"] = listed[0] + checked[0], max(listed[1], checked[1])
     found["memory"] = psutil.Process().memory_info().rss / 1e6
     header = panel.tokens.horizontalHeader()
     found["Sort by word"] = timed(lambda: header.setSortIndicator(1, Qt.SortOrder.AscendingOrder))

@@ -168,7 +168,9 @@ class Container:
         with disk.file:
             with self._writing(draft := Draft(disk, 0)) as transaction:
                 yield transaction
-            draft.secure()
+            draft.check()
+            disk.truncate(draft.size)
+            disk.sync()
 
     def replace(self, write: Callable[[Path], None], replaced: Callable[[], None]) -> None:
         """Have `write` make a new file, and put that in this one's place; then, before any read, call `replaced`."""

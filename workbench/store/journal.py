@@ -174,26 +174,21 @@ class Draft(View):
         if self._error:
             raise self._error
 
-    def secure(self) -> None:
-        """Put what was added safely on disk."""
-        self.check()
-        self.disk.truncate(max(self.size, self.kept))
-        self.disk.sync()
-
     def commit(self) -> dict[int, bytes]:
         """Write the journal, and return the pages that are now to be applied."""
         self.check()
-        old = {number: self.disk.page(number) for number in self.pages}
-        old = {number: page for number, page in old.items() if page != self.pages[number]}
+        self.disk.truncate(end := max(self.size, self.kept))
+        new = {number: page[: end - number * PAGE].ljust(PAGE, b"\0") for number, page in self.pages.items()}
+        patches = [Patch(number, old, page) for number, page in new.items() if (old := self.disk.page(number)) != page]
         # Rewriting the old bytes fills any holes in a sparse file, so that a full disk shows now and not in mid-apply.
-        self.disk.write_pages(old)
-        self.secure()
-        patches = [Patch(number, page, self.pages[number]) for number, page in old.items()]
+        self.disk.write_pages({patch.page: patch.old for patch in patches})
+        self.disk.sync()
+        changed = {patch.page: patch.new for patch in patches}
         # The last page ties the journal to what was added: a backup from just before the change lacks it.
-        if (last := (self.size - 1) // PAGE) not in old:
+        if (last := (self.size - 1) // PAGE) not in changed:
             patches.append(Patch(last, self.disk.page(last), self.disk.page(last)))
         self.disk.write_journal(patches)
-        return {number: self.pages[number] for number in old}
+        return changed
 
     def discard(self) -> None:
         with suppress(OSError):

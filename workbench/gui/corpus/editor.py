@@ -43,6 +43,7 @@ class Editor(QMenu):
         self.addAction("Export &all audio…", lambda: self.export_audio(everything=True))
         self._for_tokens.append(self.addAction("Export these &tokens…", lambda: self.export_audio(everything=False)))
         self.aboutToShow.connect(self.enable)
+        self.aboutToShow.connect(lambda: self._rename.setEnabled(len(self._names()) == 1))
         for view in (speakers, tokens):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             view.customContextMenuRequested.connect(lambda at, view=view: self.popup(view.viewport().mapToGlobal(at)))
@@ -65,7 +66,6 @@ class Editor(QMenu):
         for action in self._for_tokens:
             action.setEnabled(any_chosen)
         self._sex.setEnabled(any_chosen or self._speakers.chosen is not None)
-        self._rename.setEnabled(len(self._names()) == 1)
 
     def _names(self) -> set[str]:
         chosen = self._speakers.chosen

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter
 
+from workbench.core.progress import Progress
 from workbench.core.text import counted
 from workbench.corpus.health import Problem, check
 from workbench.corpus.tokens import Speaker, Token
@@ -35,7 +36,7 @@ class CorpusPanel(Pane):
         self.show_all = button("Show all", self.clear_filters)
         self._query = Query()
         self._selected: tuple[Token, ...] = ()
-        self._reveal = False
+        self._reveal = self._checked = False
         self._lay_out()
 
         self.filter.textChanged.connect(self._list)
@@ -44,6 +45,7 @@ class CorpusPanel(Pane):
         self.tokens.doubleClicked.connect(lambda: session.pane_requested.emit("Inspect"))
         self.tokens.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         self.problems.itemSelectionChanged.connect(self._problem_picked)
+        session.project_changed.connect(lambda: self.tokens.show_listing(Listing()))  # its ids mean other tokens now
         session.project_changed.connect(self.clear_filters)
         session.selection_changed.connect(self._follow_selection)
         self.watch(session.tokens_changed, session.project_changed)
@@ -70,15 +72,13 @@ class CorpusPanel(Pane):
         if not project:
             self.show_advice("No project is open.", "Open a project…", lambda: session.command_requested.emit("open"))
             return
-        tokens, speakers = session.tokens, list(project.speakers.values())
-        if speakers:
+        if project.speakers:
             self.show_body()
         else:
             text = "No tokens yet. Drop sound files, a folder or a manifest here, or record some."
             self.show_advice(text, "Import…", lambda: session.command_requested.emit("import"))
+        self._selected, self._checked = session.selected, False
         self._list()
-        session.jobs.start("", lambda _: list_speakers(speakers, tokens), self._show_speakers, key=(self, "speakers"))
-        session.jobs.start("", lambda _: check(tokens, project.levels), self._show_problems, key=(self, "problems"))
 
     def clear_filters(self) -> None:
         with QSignalBlocker(self.filter), QSignalBlocker(self.problems):
@@ -93,9 +93,14 @@ class CorpusPanel(Pane):
         return replace(self._query, text=self.filter.text(), speaker=self.speakers.chosen, among=among)
 
     def _list(self) -> None:
-        tokens = self.session.tokens
+        project, tokens = self.session.project, self.session.tokens
+        speakers = list(project.speakers.values()) if project else []
         query = self._query = self._wanted()
-        self.session.jobs.start("", lambda _: list_tokens(tokens, query), self._show_tokens, key=(self, "tokens"))
+
+        def work(_: Progress) -> tuple[Listing, list[tuple[Speaker, int]]]:
+            return list_tokens(tokens, query), list_speakers(speakers, tokens)
+
+        self.session.jobs.start("", work, lambda lists: self._show_lists(*lists), key=(self, "lists"))
 
     def _sort(self, number: int, order: Qt.SortOrder) -> None:
         columns = self.tokens.listing.columns
@@ -105,16 +110,25 @@ class CorpusPanel(Pane):
             self._query = Query()
         self._list()
 
-    def _show_tokens(self, listing: Listing) -> None:
-        self.tokens.show_listing(listing)
-        self.tokens.choose(self.session.selected, scroll=self._reveal)
-        self._reveal = False
-        self._count()
-
-    def _show_speakers(self, speakers: list[tuple[Speaker, int]]) -> None:
+    def _show_lists(self, listing: Listing, speakers: list[tuple[Speaker, int]]) -> None:
         self.speakers.show_speakers(speakers)
-        if self._wanted() != self._query:
+        self.tokens.show_listing(listing)
+        self.tokens.choose(self._selected, scroll=self._reveal)
+        self._count()
+        if self._reveal and self._hidden() and len(listing.tokens) < len(self.session.tokens):
+            self.clear_filters()
+        elif self._wanted() != self._query:  # the chosen speaker has gone
             self._list()
+        else:
+            self._reveal = False
+            self._check_health()
+
+    def _check_health(self) -> None:
+        """After the lists, which matter more and would have to share the interpreter with it."""
+        project, tokens = self.session.project, self.session.tokens
+        if project and not self._checked:
+            self._checked = True
+            self.session.jobs.start("", lambda _: check(tokens, project.levels), self._show_problems, key=self)
 
     def _show_problems(self, problems: list[Problem]) -> None:
         self.problems.show_problems(problems)
@@ -148,19 +162,18 @@ class CorpusPanel(Pane):
 
     def _follow_selection(self) -> None:
         """Show what another pane chose, dropping any filter that hides it."""
-        session, before = self.session, self._selected
-        self._selected = selected = session.selected
+        session = self.session
         self.speakers.mark(session.speaker)
-        if selected is before:
-            return
-        if selected and {token.id for token in selected} <= {token.id for token in before}:
-            self.tokens.choose(selected, scroll=len(selected) < len(before))  # the same tokens, edited or fewer
-        elif selected and selected[0].id not in self.tokens.listing.rows:
-            self._reveal = True
-            self.clear_filters()
-        else:
-            self.tokens.choose(selected, scroll=True)
-            if not selected and session.speaker and self.speakers.chosen not in (None, session.speaker):
-                self.speakers.choose(session.speaker)
+        if session.selected is not self._selected:
+            self._selected = session.selected
+            self.tokens.choose(self._selected, scroll=True)
+            self._count()
+            if self._hidden():  # or too new to be listed yet
+                self._reveal = True
                 self._list()
-        self._count()
+        if not self._selected and session.speaker and self.speakers.chosen not in (None, session.speaker):
+            self.speakers.choose(session.speaker)
+            self._list()
+
+    def _hidden(self) -> bool:
+        return bool(self._selected) and self._selected[0].id not in self.tokens.listing.rows

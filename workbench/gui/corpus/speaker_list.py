@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.core.text import counted
 from workbench.corpus.tokens import Speaker
-from workbench.gui.corpus.token_list import Index, plain_rows
+from workbench.gui.corpus.row_list import ROOT, Index, RowList
 from workbench.gui.widgets import tooltip
 
-_ROOT = QModelIndex()
+_WHOLE_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
 _HEADINGS = ("Speaker", "Sex", "Tokens")
 
 
@@ -20,10 +20,10 @@ class _Speakers(QAbstractTableModel):
     speakers: Sequence[tuple[Speaker, int]] = ()
     in_focus = ""
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.speakers) + 1
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(_HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -48,22 +48,16 @@ class _Speakers(QAbstractTableModel):
         return None
 
 
-class SpeakerList(QTableView):
-    picked = Signal()  # by the user
-
+class SpeakerList(RowList):
     def __init__(self) -> None:
-        super().__init__()
-        self._model = _Speakers(self)
-        self._by_program = False
-        self.setModel(self._model)
-        plain_rows(self, "Speakers")
+        super().__init__("Speakers", model := _Speakers())
+        self._model = model
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         header = self.horizontalHeader()
         header.setSectionsClickable(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for number, widest in ((1, "Sex"), (2, "1,000,000")):
             self.setColumnWidth(number, self.fontMetrics().horizontalAdvance(widest) + 14)
-        self.selectionModel().selectionChanged.connect(lambda: self._by_program or self.picked.emit())
 
     @property
     def chosen(self) -> str | None:
@@ -73,9 +67,9 @@ class SpeakerList(QTableView):
 
     def choose(self, name: str | None) -> None:
         names = [None, *(speaker.name for speaker, _ in self._model.speakers)]
-        self._by_program = True
-        self.selectRow(names.index(name) if name in names else 0)
-        self._by_program = False
+        index = self._model.index(names.index(name) if name in names else 0, 0)
+        with self.unannounced():  # not selectRow, which heeds whatever keys are down
+            self.selectionModel().setCurrentIndex(index, _WHOLE_ROW)
 
     def show_speakers(self, speakers: Sequence[tuple[Speaker, int]]) -> None:
         if speakers != self._model.speakers:

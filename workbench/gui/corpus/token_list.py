@@ -1,55 +1,38 @@
 """The table of tokens."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import chain
+from random import Random
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
-    Signal,
 )
 from PySide6.QtGui import QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QTableView
 
-from workbench.corpus.tokens import Token
+from workbench.corpus.tokens import ROLES, Token
 from workbench.gui.corpus.listing import Listing
+from workbench.gui.corpus.row_list import ROOT, Index, RowList
 from workbench.gui.widgets import tooltip
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _FONT, _COLOUR = Qt.ItemDataRole.FontRole, Qt.ItemDataRole.ForegroundRole
 _MOST_STRETCHES = 200  # Qt takes seconds over a selection in thousands of pieces
 _MEASURED_ROWS = 100
 
 
-def plain_rows(table: QTableView, name: str) -> None:
-    """Close rows that are chosen whole."""
-    table.setAccessibleName(name)
-    table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-    table.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
-    table.setTabKeyNavigation(False)
-    table.setShowGrid(False)
-    table.setWordWrap(False)
-    table.verticalHeader().hide()
-    table.verticalHeader().setMinimumSectionSize(1)
-    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 4)
-    table.horizontalHeader().setHighlightSections(False)
-    table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-
-
 class _Tokens(QAbstractTableModel):
     listing = Listing()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.listing.tokens)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.listing.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
@@ -76,15 +59,10 @@ class _Tokens(QAbstractTableModel):
         return font
 
 
-class TokenList(QTableView):
-    picked = Signal()  # by the user
-
+class TokenList(RowList):
     def __init__(self) -> None:
-        super().__init__()
-        self._model = _Tokens(self)
-        self._by_program = False
-        self.setModel(self._model)
-        plain_rows(self, "Tokens")
+        super().__init__("Tokens", model := _Tokens())
+        self._model = model
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         header = self.horizontalHeader()
         header.setSortIndicatorShown(True)
@@ -92,7 +70,6 @@ class TokenList(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         # A header that shares the selection asks about every selected row each time that it is painted.
         header.setSelectionModel(QItemSelectionModel(self._model, self))
-        self.selectionModel().selectionChanged.connect(lambda: self._by_program or self.picked.emit())
 
     @property
     def listing(self) -> Listing:
@@ -112,9 +89,11 @@ class TokenList(QTableView):
 
     def _fit_columns(self) -> None:
         tokens, width = self.listing.tokens, self.fontMetrics().horizontalAdvance
-        sample = tokens[:: max(1, len(tokens) // _MEASURED_ROWS)]
+        # At random, since a stride can fall in step with the rounds of a recording.
+        sample = Random(0).sample(tokens, min(len(tokens), _MEASURED_ROWS))
         for number, column in enumerate(self.listing.columns):
-            widest = max(map(width, {column.name.title(), *map(column.text, sample)}))
+            texts = ROLES if column.name == "role" else map(column.text, sample)
+            widest = max(map(width, {column.name.title(), *texts}))
             self.setColumnWidth(number, (widest if column.name == "source" else min(widest, 16 * width("n"))) + 16)
 
     def _move_cursor(self, row: int) -> None:
@@ -122,22 +101,25 @@ class TokenList(QTableView):
         self.selectionModel().setCurrentIndex(self._model.index(row, 0), QItemSelectionModel.SelectionFlag.NoUpdate)
         self.setAutoScroll(True)
 
-    def chosen(self) -> list[Token]:
-        """The highlighted tokens, from the top down."""
+    def _highlighted(self) -> list[slice]:
         selection = self.selectionModel().selection()
         parts = (selection.at(number) for number in range(selection.size()))
-        rows = {row for part in parts for row in range(part.top(), part.bottom() + 1)}
-        return [self.listing.tokens[row] for row in sorted(rows)]
+        return sorted(slice(part.top(), part.bottom() + 1) for part in parts)
+
+    def chosen(self) -> list[Token]:
+        """The highlighted tokens, from the top down."""
+        return list(chain.from_iterable(self.listing.tokens[rows] for rows in self._highlighted()))
 
     def choose(self, tokens: Iterable[Token], *, scroll: bool) -> None:
-        rows = sorted(self.listing.rows[token.id] for token in tokens if token.id in self.listing.rows)
-        stretches = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
+        row_of = self.listing.rows.get
+        marked = np.zeros(len(self.listing.tokens) + 1, bool)
+        marked[[row_of(token.id, -1) for token in tokens]] = True
+        stretches = np.flatnonzero(np.diff(marked[:-1], prepend=False, append=False)).reshape(-1, 2)
         selection, last = QItemSelection(), len(self.listing.columns) - 1
-        for stretch in stretches if len(stretches) <= _MOST_STRETCHES else ():
-            selection.select(self._model.index(stretch[0], 0), self._model.index(stretch[-1], last))
-        self._by_program = True
-        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        self._by_program = False
-        if rows and scroll:
-            self._move_cursor(rows[0])
-            self.scrollTo(self._model.index(rows[0], max(0, self.columnAt(0))))
+        for start, stop in stretches.tolist() if len(stretches) <= _MOST_STRETCHES else ():
+            selection.select(self._model.index(start, 0), self._model.index(stop - 1, last))
+        with self.unannounced():
+            self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if len(stretches) and scroll:
+            self._move_cursor(first := int(stretches[0, 0]))
+            self.scrollTo(self._model.index(first, max(0, self.columnAt(0))))
