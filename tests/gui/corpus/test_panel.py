@@ -84,6 +84,14 @@ def test_an_empty_panel_says_what_to_do(qtbot, window, tmp_path):
     assert window.corpus.next_button.text() == "Import…"
 
 
+def test_another_project_starts_with_no_filter_and_no_choice(qtbot, panel, user, tmp_path):
+    panel.session.project.save_as(tmp_path / "copy.h5")
+    user.click_row(panel.speakers, 2)
+    user.choose(0, 1)
+    open_project(qtbot, panel.session, tmp_path / "copy.h5")
+    assert (len(listed(panel)), panel.tokens.chosen(), panel.health.text()) == (12, [], "1 problem")
+
+
 def test_speaker_filter_and_sort_narrow_and_order_the_list(qtbot, panel, user):
     user.click_row(panel.speakers, 2)
     assert (panel.session.speaker, listed(panel)) == ("Ann", [1, 2, 3, 4, 5, 6])

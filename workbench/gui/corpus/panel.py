@@ -45,10 +45,9 @@ class CorpusPanel(Pane):
         self.tokens.doubleClicked.connect(lambda: session.pane_requested.emit("Inspect"))
         self.tokens.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         self.problems.itemSelectionChanged.connect(self._problem_picked)
-        session.project_changed.connect(lambda: self.tokens.show_listing(Listing()))  # its ids mean other tokens now
-        session.project_changed.connect(self.clear_filters)
+        session.project_closing.connect(self._forget_project)
         session.selection_changed.connect(self._follow_selection)
-        self.watch(session.tokens_changed, session.project_changed)
+        self.watch(session.tokens_changed)
 
     def _lay_out(self) -> None:
         edit = QPushButton("Edit")
@@ -80,12 +79,21 @@ class CorpusPanel(Pane):
         self._selected, self._checked = session.selected, False
         self._list()
 
+    def _forget_project(self) -> None:
+        """At once, since its ids will mean other tokens."""
+        self._drop_filters()
+        self.tokens.show_listing(Listing())
+        self.problems.show_problems(())
+
     def clear_filters(self) -> None:
+        self._drop_filters()
+        self._list()
+
+    def _drop_filters(self) -> None:
         with QSignalBlocker(self.filter), QSignalBlocker(self.problems):
             self.filter.clear()
             self.problems.clearSelection()
         self.speakers.choose(None)
-        self._list()
 
     def _wanted(self) -> Query:
         problem = self.problems.chosen
