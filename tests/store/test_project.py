@@ -72,6 +72,8 @@ def test_slices_and_any_order_of_long_tokens(project):
     added = project.add((Token(speaker="a", rate=16000), sound) for sound in sounds)
     for start, stop in [(0, None), (1_048_570, 1_048_590), (-5, None), (9, 3), (2_499_999, 9_000_000)]:
         np.testing.assert_array_equal(project.read(added[0], start, stop), sounds[0][start:stop])
+    parts = project.read_parts(added[0], [(5, 9), (9, 12), (2_000_000, 2_000_003)])
+    np.testing.assert_array_equal(np.concatenate(parts), sounds[0][np.r_[5:12, 2_000_000:2_000_003]])
     order = [2, 3, 1, 0, 2, 2]
     for index, found in zip(order, project.read_many(added[index] for index in order), strict=True):
         np.testing.assert_array_equal(found, sounds[index])

@@ -97,7 +97,11 @@ class Reader:
 
     def read(self, token: Token, start: int = 0, stop: int | None = None) -> Floats:
         """The token's samples, or the slice `[start:stop]` of them."""
-        return as_floats(self._stored([token], slice(start, stop))[0])
+        return self.read_parts(token, [(start, stop)])[0]
+
+    def read_parts(self, token: Token, spans: Iterable[tuple[int, int | None]]) -> list[Floats]:
+        """Many slices, each (start, stop), in one trip to the file."""
+        return [as_floats(samples) for samples in self._stored([(token, slice(*span)) for span in spans])]
 
     def read_many(self, tokens: Iterable[Token]) -> list[Floats]:
         return [as_floats(samples) for _, samples in self.stream(tokens)]
@@ -105,13 +109,13 @@ class Reader:
     def stream(self, tokens: Iterable[Token]) -> Iterator[tuple[Token, Array]]:
         """Each token with its samples as they are stored, int16 or float32, in little memory."""
         for batch in _batches(tokens):
-            yield from zip(batch, self._stored(batch, slice(None)), strict=True)
+            yield from zip(batch, self._stored([(token, slice(None)) for token in batch]), strict=True)
 
-    def _stored(self, tokens: Sequence[Token], part: slice) -> list[Array]:
+    def _stored(self, parts: Sequence[tuple[Token, slice]]) -> list[Array]:
         def fetch(file: h5py.File) -> tuple[list[Entry], list[Array]]:
             # Looked up on the file's thread, since compaction moves the audio.
-            entries, spans = [self._entry(token) for token in tokens], []
-            for entry in entries:
+            entries, spans = [self._entry(token) for token, _ in parts], []
+            for entry, (_, part) in zip(entries, parts, strict=True):
                 start, stop, _ = part.indices(entry.token.length)
                 spans.append((entry.sample_type, entry.offset + start, entry.offset + max(start, stop)))
             return entries, layout.read_audio(file, spans)

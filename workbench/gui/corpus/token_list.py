@@ -104,7 +104,7 @@ class TokenList(RowList):
     def _highlighted(self) -> list[slice]:
         selection = self.selectionModel().selection()
         parts = (selection.at(number) for number in range(selection.size()))
-        return sorted(slice(part.top(), part.bottom() + 1) for part in parts)
+        return [slice(*ends) for ends in sorted((part.top(), part.bottom() + 1) for part in parts)]
 
     def chosen(self) -> list[Token]:
         """The highlighted tokens, from the top down."""
