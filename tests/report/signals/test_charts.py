@@ -160,7 +160,7 @@ def test_overlaid_spectra_keep_their_levels_unless_matched(compare):
 
 def test_a_comparison_has_pages(compare):
     chart, tokens = compare(page=1, per_page=2).spectra_side_by_side()
-    assert chart.title.endswith("tokens 3–3 of 3")
+    assert chart.title.endswith("tokens 3–3 of 3 (word w)")
     assert [token.id for token in tokens] == [2]
     assert float(layers(chart, Notes)[0].texts[1]) == pytest.approx(2250, abs=50)
 

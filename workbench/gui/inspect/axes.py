@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPen
 
@@ -47,8 +48,9 @@ def draw_y_axis(
     rect, line_height = plot.rect, painter.fontMetrics().height()
     edge, outwards = (rect.right(), 1) if right else (rect.left(), -1)
     before = QRectF()
-    for value, text in ticks(plot.y, rect.height() / 27) if axis.ticks is None else axis.ticks:
-        y, text = float(plot.down(value)), painter.fitted(text, margin - _TICK - 2)
+    named = [(value, painter.fitted(text, margin - _TICK - 2)) for value, text in axis.ticks or ()]
+    marks = ticks(plot.y, rect.height() / 27) if axis.ticks is None else named
+    for y, (_, text) in zip(plot.down(np.array([value for value, _ in marks])).tolist(), marks, strict=True):
         box = painter.text_box(text, edge + outwards * (_TICK + 2), y, (0 if right else 1, 0.5))
         box.moveTop(max(min(box.top(), rect.bottom() - line_height + 3), rect.top() - 3))
         if not box.intersects(before.adjusted(0, 2, 0, -2)):

@@ -56,7 +56,7 @@ def paint_upright(painter: PanelPainter, plot: Plot, time: float, pen: QPen) -> 
 
 def paint_speech(painter: PanelPainter, plot: Plot, endpoints: Span, frames: Ints | None, *, detected: bool) -> None:
     """The endpoints with their handles, dashed where detected; and a tint on the frames that the study keeps."""
-    stretches = [endpoints]
+    stretches = [] if detected else [endpoints]
     if frames is not None:
         breaks = np.flatnonzero(np.diff(frames) * STEP_S > max(1.5 * STEP_S, (plot.x[1] - plot.x[0]) / 500))
         starts, ends = frames[np.append(0, breaks + 1)] * STEP_S, (frames[np.append(breaks, -1)] + 1) * STEP_S

@@ -35,10 +35,17 @@ class Group(NamedTuple):
     tokens: Sequence[Token]
 
 
+def _shared_labels(tokens: Sequence[Token]) -> dict[str, str]:
+    """Those that are the same for all, and so belong in the title."""
+    first = {name: tokens[0].label(name) for name in GROUPINGS[1:]}
+    return {name: text for name, text in first.items() if text and all(token.label(name) == text for token in tokens)}
+
+
 def groups_of(tokens: Sequence[Token], by: str) -> list[Group]:
     """Single tokens stay in the order given; labels come in natural order."""
     if by == "token":
-        names = [token_name(token) for token in tokens]
+        blank = dict.fromkeys(_shared_labels(tokens), "")
+        names = [token_name(structs.replace(token, **blank)) for token in tokens]
         uses = Counter(names)
         return [Group(n if uses[n] == 1 else f"{n} · #{t.id}", [t]) for n, t in zip(names, tokens, strict=True)]
     members: dict[str, list[Token]] = {}
@@ -92,6 +99,8 @@ class Comparison:
         shown, total, first = len(self._groups), len(self._all_groups), self.page * self.per_page
         which = counted(total, self.by) if shown == total else f"{self.by}s {first + 1}–{first + shown} of {total:,}"
         rows = -(-len(panels) // columns)
+        if shared := _shared_labels(self.tokens):
+            which += f" ({', '.join(f'{name} {text}' for name, text in shared.items())})"
         title = f"{title} of {which}" + ", levels matched" * self.match_levels
         return Chart(name, title, panels, columns, note, (18.0, max(9.0, 1.5 + 4.5 * rows)))
 

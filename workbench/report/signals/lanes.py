@@ -120,7 +120,7 @@ class Timeline:
         if "formants" in display.shown:
             times, levels = self._track("intensity_db")
             loud = levels > _highest(levels, -120) - _FORMANT_RANGE_DB
-            size = float(np.clip(self.pixels * STEP_S / self.span.seconds, 2, 4))
+            size = float(np.clip(0.8 * self.pixels * STEP_S / self.span.seconds, 2, 4))
             for track in map(self._track, FORMANTS):
                 if len(track.times) == len(times):
                     layers.append(Points(times[loud], track.values[loud], colour=FORMANT_COLOUR, size=size))

@@ -14,7 +14,7 @@ from workbench.dsp.spectra import Spectrum
 from workbench.report.charts import Axis, Chart, Layer, Line, Notes, Panel, Points
 from workbench.report.palette import GREY
 from workbench.report.signals.display import Display
-from workbench.report.signals.inspection import Inspection
+from workbench.report.signals.inspection import LONGEST_TRACKED_S, Inspection
 from workbench.report.signals.lanes import FORMANT_COLOUR
 from workbench.report.signals.recording import Span, token_name
 
@@ -124,6 +124,8 @@ class Slice:
         ]
         x = Axis(FREQUENCY, (0, float(spectrum.hz[-1])))
         found = f"H1-H2 is {levels[0] - levels[1]:z.1f} dB" if len(places) > 1 else "No pitch"
+        if self.selection.seconds > LONGEST_TRACKED_S:
+            found = "Too long for harmonics"
         panel = Panel(layers, x, level_axis(float(spectrum.db.max()), self.display))
         return self._chart("harmonics", panel, f"{found} {self._where()}")
 
@@ -132,7 +134,7 @@ class Slice:
         mfcc, recording = self.inspection.features.mfcc, self.inspection.recording
         last = max(0, int(recording.seconds / STEP_S) - 1)
         first, stop = (min(int(edge / STEP_S), last) for edge in self.selection)
-        frames = _thinned(np.arange(first, stop + 1.0), _MOST_FRAMES).astype(int)
+        frames = _thinned(np.arange(first, stop + 1.0), _MOST_FRAMES if stop - first < 10_000 else 200).astype(int)
         outputs = []
         for second in np.unique(frames // 100).tolist():  # whole seconds keep frames on their grid
             samples = resample(recording.samples_of(Span(second - 1, second + 2)), recording.rate, mfcc.rate)
