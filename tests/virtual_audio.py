@@ -1,7 +1,4 @@
-"""A private PulseAudio server with a microphone and a loudspeaker, which real PortAudio reaches through ALSA.
-
-A test module gets the fixtures with `pytest_plugins = ["tests.virtual_audio"]`.
-"""
+"""A private PulseAudio server with a microphone and a loudspeaker, which real PortAudio reaches through ALSA."""
 
 import os
 import shutil
@@ -91,13 +88,13 @@ class SoundServer:
         )
         wait_for(lambda: self.control("info"))
 
-    def speak(self, samples):
+    def speak(self, samples, device="mic"):
         """Start playing samples at RATE into the microphone. Returns the process, to `poll` or `wait` for."""
         with tempfile.TemporaryFile() as file:
             # The server may drop the first moments of a stream.
             file.write(bytes(RATE // 5) + (as_16_bit(samples) * 32768).astype("<i2").tobytes())
             file.seek(0)
-            return self._run("pacat", "--playback", "--device=mic", *_RAW, stdin=file)
+            return self._run("pacat", "--playback", f"--device={device}", *_RAW, stdin=file)
 
     @contextmanager
     def listening(self):

@@ -5,7 +5,6 @@ import soxr
 from tests.virtual_audio import RATE, as_16_bit, trimmed, wait_for
 from workbench.audio.playback import Player
 
-pytest_plugins = ["tests.virtual_audio"]
 pytestmark = pytest.mark.microphone
 
 

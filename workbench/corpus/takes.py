@@ -24,6 +24,11 @@ class Verdict(Struct, frozen=True):
     peak_db: float
     background_db: float
 
+    @property
+    def spoken(self) -> bool:
+        """Whether anything stands out from the background."""
+        return self.peak_db >= max(_FAINTEST_DB, self.background_db + _STANDS_OUT_DB)
+
 
 def _peak_and_background(levels: Floats) -> tuple[float, float]:
     return float(without_clicks(levels).max()), float(np.sort(levels)[len(levels) // 10])
@@ -46,12 +51,11 @@ def check_take(samples: Floats, rate: int, *, one_word: bool) -> Verdict:
     """Faults are "silent", or any of "clipped", "too quiet", "noisy", "drop-out" and "cut off"."""
     levels = intensity(samples, rate)
     peak, background = _peak_and_background(levels)
-    clipped = bool(measure_levels(samples).clipped)
     if peak < _FAINTEST_DB or (peak < background + _STANDS_OUT_DB and peak < QUIET_DB):
         return Verdict(("silent",), peak, background)
     noisy = peak < background + NOISE_MARGIN_DB
     found = {
-        "clipped": clipped,
+        "clipped": measure_levels(samples).clipped > 0,
         "too quiet": peak < QUIET_DB,
         "noisy": noisy,
         "drop-out": _has_gap(samples, rate),

@@ -6,7 +6,6 @@ from tests.virtual_audio import RATE, as_16_bit, trimmed, wait_for
 from workbench.corpus.synthetic import synthetic_corpus
 from workbench.gui.record.utterance import UtteranceButton
 
-pytest_plugins = ["tests.virtual_audio"]
 pytestmark = pytest.mark.microphone
 
 

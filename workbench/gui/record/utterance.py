@@ -5,6 +5,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton
 
 from workbench.audio.capture import ZEROS_MESSAGE
+from workbench.gui.record.badge import RED
 from workbench.gui.record.listener import Listener
 from workbench.gui.widgets import tooltip
 
@@ -44,7 +45,7 @@ class UtteranceButton(QPushButton):
     def _show_state(self) -> None:
         opening = "● Opening the microphone…" if self.listener.microphone else self._idle_text
         self.setText("● Listening: speak now" if self.listener.ready else opening)
-        self.setStyleSheet("QPushButton { background: #B3261E; color: white; }" if self.listener.microphone else "")
+        self.setStyleSheet(f"QPushButton {{ background: {RED}; color: white; }}" if self.listener.microphone else "")
 
     def _tick(self) -> None:
         microphone = self.listener.microphone
