@@ -153,3 +153,11 @@ def test_it_can_be_cancelled():
     progress.cancel()
     with pytest.raises(Cancelled):
         measure(vowel(), 16000, progress=progress)
+
+
+def test_a_resonance_in_the_pauses_is_not_a_voice():
+    rng, hz = np.random.default_rng(0), np.fft.rfftfreq(32000, 1 / 16000)
+    room = np.fft.irfft(np.fft.rfft(rng.standard_normal(32000)) / (1 + ((hz - 450) / 100) ** 2))
+    sound = 0.01 * room / room.std()
+    sound[:16000] += vowel(105, seconds=1)
+    assert np.nanmax(measure(sound.astype(np.float32), 16000)["f0_hz"]) < 200

@@ -14,12 +14,12 @@ _LOW_HZ, _HIGH_HZ = 70, 600
 _CANDIDATES = 6
 
 # Costs, in units of correlation.
-_VOICING = 0.42  # what a period must beat in the loudest frame
+_VOICING = 0.4  # what a period must beat in the loudest frame
 _FAINT = 0.12
 _BRIEFNESS = 0.25
 _PER_OCTAVE = 0.03  # every multiple of the period fits as well as the period
 _PER_OCTAVE_JUMPED = 0.6
-_PER_OCTAVE_TOO_LOW = 0.15  # under the usual pitch, after the first 0.6 octave
+_PER_OCTAVE_TOO_LOW, _PER_OCTAVE_TOO_HIGH = 0.15, 0.5
 _ONSET_OR_OFFSET = 0.25
 
 
@@ -107,22 +107,24 @@ def track_pitch(samples: Floats, times: Floats, *, floor_hz: float, ceiling_hz: 
     passed = _band_passed(samples, margin)
     levels = frame_levels(passed, centres - _WINDOW // 2, _WINDOW)
     under_peak = np.maximum(0, max(without_clicks(levels).max(), -100) - levels)
-    unvoiced = _VOICING + under_peak / 200 + np.maximum(0, under_peak - 25) / 30
+    unvoiced = _VOICING + under_peak / 100 + np.maximum(0, under_peak - 25) / 30
     periods, strengths = _candidates(passed, np.where(unvoiced < 1.2, centres, -1), RATE / ceiling_hz, RATE / floor_hz)
 
-    octaves = np.log2(periods)
+    octaves = np.log2(periods)  # so more is lower
     steps = np.full((len(times), _CANDIDATES + 1, _CANDIDATES + 1), _ONSET_OR_OFFSET)
     steps[1:, :-1, :-1] = _PER_OCTAVE_JUMPED * np.abs(octaves[1:, :, None] - octaves[:-1, None, :])
     steps[:, -1, -1] = 0
 
-    def search(strengths: Floats) -> Floats:
+    def search(unvoiced: Floats) -> Floats:
         path = cheapest_path(-np.column_stack([strengths, unvoiced]), steps)
         return np.where(path < _CANDIDATES, octaves[np.arange(len(times)), path % _CANDIDATES], np.nan)
 
-    found = search(strengths)
-    if not np.isnan(found).all():
-        # Only low readings are doubted, so a deep voice in the same sound cannot halve a high one.
-        strengths -= _PER_OCTAVE_TOO_LOW * np.maximum(0, octaves - np.nanmedian(found) - 0.6)
-        found = search(strengths)
-    faint = np.where(np.isnan(found), search(strengths + _FAINT), found)
+    found = search(unvoiced)
+    if len(loud := np.sort(found[(under_peak < 15) & ~np.isnan(found)])):
+        # A reading far under the usual pitch is a multiple of the period. One far over it is
+        # a resonance of the tract or the room; there all periods are doubted, or a high voice would be halved.
+        strengths -= _PER_OCTAVE_TOO_LOW * np.maximum(0, octaves - loud[len(loud) // 2] - 0.6)
+        unvoiced = unvoiced + _PER_OCTAVE_TOO_HIGH * np.nan_to_num(np.clip(loud[len(loud) // 3] - found - 0.6, 0, 1))
+        found = search(unvoiced)
+    faint = np.where(np.isnan(found), search(unvoiced - _FAINT), found)
     return np.asarray(RATE / 2 ** np.array([found, faint]), np.float32)
