@@ -138,7 +138,10 @@ def test_a_column_does_not_depend_on_which_others_are_asked_for(speech):
 def test_blocks_and_chunks_leave_no_seams(speech, monkeypatch):
     whole = measure(speech, 22050)
     monkeypatch.setattr(tracks, "_BLOCK", 280)
-    assert agreement(whole, measure_stream(np.array_split(speech, 37), 22050)) > 0.97
+    pieced = measure_stream(np.array_split(speech, 37), 22050)
+    assert pieced["f0_hz"] == pytest.approx(whole["f0_hz"], rel=1e-3, nan_ok=True)
+    voiced = whole["f0_hz"] > 0  # which faint frames count as speech depends on the block
+    assert agreement(*({name: found[name][voiced] for name in found} for found in (whole, pieced))) > 0.98
 
 
 def test_hum_in_a_long_pause_is_not_a_voice(monkeypatch):
@@ -146,6 +149,13 @@ def test_hum_in_a_long_pause_is_not_a_voice(monkeypatch):
     sound = 1e-4 * np.sin(2 * np.pi * 100 * np.arange(8 * 16000) / 16000).astype(np.float32)
     sound[:8000] += vowel()
     assert np.isnan(measure(sound, 16000)["f0_hz"][60:]).all()
+
+
+def test_noise_in_a_long_pause_is_not_speech(monkeypatch):
+    monkeypatch.setattr(tracks, "_BLOCK", 200)
+    sound = 0.002 * np.random.default_rng(0).standard_normal(8 * 16000).astype(np.float32)
+    sound[:8000] += vowel()
+    assert np.isnan(measure(sound, 16000)["f1_hz"][60:]).all()
 
 
 def test_it_can_be_cancelled():

@@ -62,19 +62,22 @@ def _track(
         if progress:
             progress.check()
         analysis = Analysis(block[0], new_rate, min(rate, new_rate) / 2, settings)
-        return {name: TRACKERS[name](analysis)[block[1]] for name in {*names, "intensity_db"}}
+        return {name: TRACKERS[name](analysis)[block[1]] for name in {*names, "intensity_db", "f0_hz"}}
 
     parts = list(parallel_map(analyse, _blocks(chunks, rate, new_rate)))
     tracks = {name: np.concatenate([part.pop(name) for part in parts], dtype=np.float32) for name in list(parts[0])}
 
     levels = tracks["intensity_db"]
-    speech = levels[find_speech(levels)]
+    loud = find_speech(levels)
+    speech = levels[loud]
     speech_db = 10 * np.log10(np.mean(10 ** (speech / 10))) if len(speech) else np.float32(np.inf)
+    # A block that is all pause cannot tell its noise from speech, or its hum from a voice.
+    pause = (levels < speech_db - 45) | ~(loud | (tracks["f0_hz"] > 0))
     for name, track in tracks.items():
         if name in _ENERGIES:
             track[:] = np.maximum(track - speech_db, ENERGY_FLOOR_DB) if len(speech) else np.nan
         elif name != "intensity_db":
-            track[levels < speech_db - 45] = np.nan  # a block that is all pause cannot tell its hum from a voice
+            track[pause] = np.nan
     return {name: tracks[name] for name in names}
 
 

@@ -14,7 +14,7 @@ from workbench.report.tables import Cell, Table
 
 _GROUPS = {"f": "female", "m": "male", "": "sex not given"}
 _COLUMNS = ("F0 (Hz)", "F0 SD (Hz)", "F1 (Hz)", "F2 (Hz)", "F3 (Hz)", "F4 (Hz)")
-_NAMED_AT_MOST = 40  # more names than this would hide the points
+_LETTER, _LINE = 0.012, 0.08  # about what they take of a chart's width and height
 
 
 def _mean(rows: Floats) -> Floats:
@@ -42,6 +42,7 @@ class Voices:
         self.names = sorted(natsorted(rows), key=lambda name: list(_GROUPS).index(sexes.get(name, "")))
         self._sexes = np.array([sexes.get(name, "") for name in self.names])
         self._tokens = [own[own[:, 0] > 0] for own in (voices[rows[name]] for name in self.names)]
+        self._words = [np.array([tokens[k].word for k in rows[name] if voices[k, 0] > 0]) for name in self.names]
         self._values = np.array([_speaker(own) for own in self._tokens]).reshape(-1, len(_COLUMNS))
         self._groups = {sex: np.flatnonzero(self._sexes == sex) for sex in _GROUPS if sex in self._sexes}
         self._scope = f": {scope}" if scope else ""
@@ -89,18 +90,19 @@ class Voices:
 
     def vowel_space(self, chosen: str = "") -> Chart:
         """Each speaker's mean, and each token of the `chosen` speaker."""
-        f1, f2 = self._values[:, 2:4].T
+        means = shown = self._values[:, [3, 2]]
         layers: list[Layer] = []
-        shown = self._values[:, 2:4]
+        names = list(zip(self.names, means, strict=True))
         if chosen in self.names:
-            own = self._tokens[self.names.index(chosen)][:, 3:5]
-            layers.append(_points(own[:, 1], own[:, 0], f"tokens of {chosen}", 0, size=4))
-            shown = np.vstack([shown, own])
-        layers += [_points(f2[k], f1[k], _GROUPS[sex], sex_colour(sex), size=9) for sex, k in self._groups.items()]
-        few = len(self.names) <= _NAMED_AT_MOST
-        named = [k for k, name in enumerate(self.names) if (few or name == chosen) and f1[k] + f2[k] > 0]
-        layers.append(Notes(f2[named], f1[named], [self.names[k] for k in named], (0.5, -0.2)))
-        panel = Panel(layers, _falling("F2 (Hz)", shown[:, 1]), _falling("F1 (Hz)", shown[:, 0]))
+            place = self.names.index(chosen)
+            own, words = self._tokens[place][:, [4, 3]], self._words[place]
+            layers.append(_points(own[:, 0], own[:, 1], f"tokens of {chosen}", 0, size=4))
+            names[:0] = [names[place], *((f"“{word}”", _mean(own[words == word])) for word in np.unique(words) if word)]
+            shown = np.vstack([means, own])
+        for sex, members in self._groups.items():
+            layers.append(_points(means[members, 0], means[members, 1], _GROUPS[sex], sex_colour(sex), size=9))
+        x, y = _falling(shown[:, 0]), _falling(shown[:, 1])
+        panel = Panel([*layers, _notes(names, x[0] - x[1], y[0] - y[1])], Axis("F2 (Hz)", x), Axis("F1 (Hz)", y))
         return self._chart("f1_f2", "F1 against F2", panel, "Front vowels lie to the left, and close ones at the top.")
 
 
@@ -109,8 +111,22 @@ def _points(x: Floats, y: Floats, label: str, colour: int, size: float = 7) -> P
     return Points(x[known], y[known], label, colour, size)
 
 
-def _falling(label: str, values: Floats) -> Axis:
+def _falling(values: Floats) -> tuple[float, float]:
     known = values[~np.isnan(values)]
     low, high = (float(known.min()), float(known.max())) if len(known) else (0, 1000)
     margin = 0.1 * (high - low) + 10
-    return Axis(label, (high + margin, low - margin))
+    return high + margin, low - margin
+
+
+def _notes(names: Sequence[tuple[str, Floats]], width: float, height: float) -> Notes:
+    """Each name over its point, unless it would cover an earlier one."""
+    kept: list[tuple[str, float, float]] = []
+    for name, (x, y) in names:
+        covered = (
+            abs(y - v) < _LINE * height and abs(x - u) < _LETTER * width * (len(name) + len(other) + 1) / 2
+            for other, u, v in kept
+        )
+        if x + y > 0 and not any(covered):
+            kept.append((name, x, y))
+    x, y = np.array([note[1:] for note in kept]).reshape(-1, 2).T
+    return Notes(x, y, [note[0] for note in kept], (0.5, -0.2))

@@ -45,6 +45,7 @@ class VoicesPane(Pane):
         self.chart.clicked.connect(lambda _, x, y: self._choose(round(x)) if self._by_speaker else None)
         session.selection_changed.connect(lambda: None if self._by_speaker else self._draw())
         session.jobs.changed.connect(self._notice_cancel)
+        session.project_closing.connect(self._forget)
         self.watch(session.tokens_changed, session.project_changed)
 
     @property
@@ -75,12 +76,15 @@ class VoicesPane(Pane):
             chosen = [token for token in tokens if word in ("", token.word)]
             return Voices(chosen, token_voices(project, chosen, memo, progress), sexes, word and f"“{word}”")
 
-        if self.voices is None or self.sender() is not self.word:
+        if self.voices is None:
             self.show_advice("Measuring the voices…")
         self._job = self.session.jobs.start("Measuring voices", work, self._show, failed=self._offer_again, key=self)
 
-    def _offer_again(self, cause: str) -> None:
+    def _forget(self) -> None:
         self._job = self.voices = None
+
+    def _offer_again(self, cause: str) -> None:
+        self._forget()
         self.show_advice(cause, "Measure the voices", self.refresh)
 
     def _notice_cancel(self) -> None:
