@@ -46,7 +46,7 @@ class Loaded(Struct):
     warnings: list[Remark] = []
 
 
-def _span(length: int, rate: int, start_s: float, end_s: float | None) -> slice:
+def sample_span(length: int, rate: int, start_s: float, end_s: float | None) -> slice:
     seconds = length / rate
     end_s = seconds if end_s is None else end_s
     span = slice(max(0, round(start_s * rate)), min(length, round(end_s * rate)))
@@ -57,7 +57,7 @@ def _span(length: int, rate: int, start_s: float, end_s: float | None) -> slice:
 
 def _voices(decoded: Decoded, entry: Entry, channel: Channel) -> list[Sound]:
     if entry.start_s or entry.end_s is not None:
-        span = _span(len(decoded.frames), decoded.rate, entry.start_s, entry.end_s)
+        span = sample_span(len(decoded.frames), decoded.rate, entry.start_s, entry.end_s)
         decoded = replace(decoded, frames=decoded.frames[span])
     # A manifest may say which channel a mono file once came from.
     return voices_of(decoded, entry.channel if entry.channel and decoded.frames.shape[1] > 1 else channel)
@@ -106,7 +106,7 @@ def _cut(entry: Entry, sound: Sound, tiers: tuple[Tier, ...], reading: Reading, 
         cuts = [Interval(0.0, len(samples) / rate, "")]
     for cut in cuts:
         try:
-            span, labels = _span(len(samples), rate, cut.start, cut.end), entry.labels
+            span, labels = sample_span(len(samples), rate, cut.start, cut.end), entry.labels
             if reading.tier:
                 name = standard_name(reading.tier_label)
                 labels = labels | {name: standard_value(name, cut.text)}

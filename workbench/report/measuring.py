@@ -17,8 +17,7 @@ from workbench.core.progress import Progress
 from workbench.core.text import counted
 from workbench.corpus.cutting import cuts_by_tier, find_tier
 from workbench.corpus.entries import Entry, Remark
-from workbench.corpus.loading import OVERRUN_S, read_entry
-from workbench.corpus.loading import _span as span
+from workbench.corpus.loading import OVERRUN_S, read_entry, sample_span
 from workbench.corpus.sources import LISTINGS, find_sources
 from workbench.corpus.textgrid import read_textgrid
 from workbench.corpus.tokens import Interval
@@ -91,7 +90,7 @@ class _Job:
 
     def _rows(self, entry: Entry, sound: OpenSound, intervals: Sequence[Stretch]) -> Iterable[str]:
         """Measures now; the text is made as it is asked for."""
-        options, part = self._options, span(sound.length, sound.rate, entry.start_s, entry.end_s)
+        options, part = self._options, sample_span(sound.length, sound.rate, entry.start_s, entry.end_s)
         start_s, end_s = part.start / sound.rate, part.stop / sound.rate
         columns = options.columns + (GUIDES if options.per != "frame" else ())
         tracks = measure_stream(self._chunks(sound, part), sound.rate, columns, options.tracking, self._progress)

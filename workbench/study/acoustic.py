@@ -49,7 +49,8 @@ class Acoustic(FeatureSet, frozen=True, kw_only=True, tag="acoustic"):
 
     rate: Rate = LOWEST_RATE
     columns: Annotated[
-        tuple[str, ...], Meta(min_length=1, title="Columns", description=f"Any of {', '.join(MEASURES)}.")
+        tuple[str, ...],
+        Meta(min_length=1, title="Columns", description="The measures to model.", examples=list(MEASURES)),
     ] = AP8
     pitch_floor_hz: Annotated[
         float, Meta(ge=30, le=2000, title="Pitch floor (Hz)", description="The lowest F0 to look for.")
