@@ -1,11 +1,16 @@
 import gc
+import shutil
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QSettings
 
+from tests.corpora import awkwardly_named, project_of
 from tests.gui.driving import settle
 from workbench.gui.session import Session
 from workbench.gui.window import Window
+from workbench.study.engine import run_study
+from workbench.study.recipe import load_recipe
 
 
 @pytest.fixture(autouse=True)
@@ -50,3 +55,16 @@ def window(qtbot, failures):
     window.close()
     settle(qtbot, window.session)
     window.deleteLater()
+
+
+@pytest.fixture(scope="session")
+def _studied(tmp_path_factory):
+    with project_of(tmp_path_factory.mktemp("studied") / "studied.h5", awkwardly_named()) as project:
+        run_study(project, load_recipe("enhancement", {"model.codewords": 2}))
+    return project.path
+
+
+@pytest.fixture
+def studied(_studied, tmp_path):
+    """The path of a project with awkward names and one run."""
+    return Path(shutil.copy(_studied, tmp_path))

@@ -1,6 +1,6 @@
 """Working the window as a user would."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
 
 
@@ -19,6 +19,7 @@ def open_project(qtbot, session, path):
 
 def click(qtbot, parent, text):
     """Press the one visible button with this text."""
+    QApplication.processEvents()  # what has just been shown is laid out
     (found,) = [b for b in parent.findChildren(QAbstractButton) if b.isVisible() and b.text().replace("&", "") == text]
     assert found.isEnabled()
     qtbot.mouseClick(found, Qt.MouseButton.LeftButton)
@@ -29,3 +30,9 @@ def choose_file(qtbot, parent, path):
     (dialog,) = [dialog for dialog in parent.window().findChildren(QFileDialog) if dialog.isVisible()]
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
+
+
+def place_in(chart_view, x, y):
+    """Where a point of a chart's first panel is, in its viewport."""
+    chart_view.grab()  # the view takes its range when it is painted
+    return chart_view.canvas.mapFromScene(chart_view.plots[0].vb.mapViewToScene(QPointF(x, y)))

@@ -17,7 +17,7 @@ from typing import Any
 OPENING_S = 10.0  # a Bluetooth headset takes some seconds to wake
 STALL_S = 3.0
 BLOCK_S = 0.02
-BUFFER_S = 0.4  # how long this program may be kept from running without losing sound; it adds no delay
+BUFFER_S = 1.0  # how long this program may be kept from running without losing sound; under ALSA it adds no delay
 SERVER_RATE = 48_000
 
 _outbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
@@ -49,13 +49,14 @@ def _devices(portaudio: Any, side: str) -> list[dict[str, Any]]:
         if channels := device[f"max_{side}_channels"]:
             rate = SERVER_RATE if served else round(device["default_samplerate"])
             name = name if device["hostapi"] == portaudio.default.hostapi else f"{name} ({system})"
-            found.append({"index": device["index"], "name": name, "channels": channels, "rate": rate})
+            buffer = BUFFER_S if system == "ALSA" else "high"
+            found.append({"index": device["index"], "name": name, "channels": channels, "rate": rate, "buffer": buffer})
     return sorted(found, key=lambda device: device["index"] != portaudio.default.device[side])
 
 
 def _open(portaudio: Any, stream_type: Any, device: dict[str, Any], channels: int, rate: int) -> Any:
     try:
-        stream = stream_type(rate, round(BLOCK_S * rate), device["index"], channels, "float32", BUFFER_S)
+        stream = stream_type(rate, round(BLOCK_S * rate), device["index"], channels, "float32", device["buffer"])
         stream.start()
     except portaudio.PortAudioError as error:
         if portaudio._lib.paInvalidSampleRate in error.args:

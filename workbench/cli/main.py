@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
+from io import TextIOWrapper
 
 from workbench.cli.console import warn
 from workbench.core.errors import Cancelled, WorkbenchError
@@ -52,6 +53,8 @@ def main(words: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if words is None else words)
     if not words or _names_a_file(words[0]):
         words.insert(0, "open")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args(words)
     try:
         return int(arguments.command(arguments))

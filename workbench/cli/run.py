@@ -55,7 +55,7 @@ def show_run(run: "Run", as_json: bool) -> None:
                 "columns": run.information.parts,
                 "speakers": dict(zip(design.speakers, values.tolist(), strict=True)),
             }
-            for measure, values in profiles(design, run.information).items()
+            for measure, values in profiles(run).items()
         }
         if run.information
         else {}

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from itertools import islice
@@ -14,6 +14,8 @@ from workbench.core.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_MOST_PROCESSES = 6
 
 
 def thread_count() -> int:
@@ -31,6 +33,17 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 def _keep_blas_on_one_thread() -> None:
     # Its threads would multiply with ours, and its sums would depend on their number.
     threadpool_limits(1, user_api="blas")
+
+
+def process_map(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """`map` in other processes, for work that holds the GIL."""
+    from loky import ProcessPoolExecutor  # unlike the standard one, it does not run a user's script again
+
+    pool = ProcessPoolExecutor(max(1, min(thread_count(), len(items), _MOST_PROCESSES)))
+    try:
+        yield from pool.map(function, items)
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
 def parallel_map(

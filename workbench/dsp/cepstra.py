@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Array, Floats
+from workbench.core.kernel import kernel
 
 POWER_FLOOR = 1e-12  # keeps the logarithm of digital silence finite
 
@@ -30,16 +31,42 @@ def mel_filter_bank(rate: float, fft_size: int, filters: int, low_hz: float, hig
     return np.asarray(np.maximum(0, 1 - np.abs(position[:, None] - np.arange(1, filters + 1))), np.float32)
 
 
+def _scaled_spectra(frames: Floats) -> Array:
+    """The DFT over its length: only a scaled transform stays in single precision in NumPy, and that is quicker."""
+    return np.fft.rfft(frames, norm="forward")
+
+
 def power_spectra(frames: Floats) -> Floats:
     """|DFT|² of each row."""
-    # Only a scaled transform stays in single precision in NumPy, and that is the quick one.
-    spectra = np.fft.rfft(frames, norm="forward")
+    spectra = _scaled_spectra(frames)
     return np.asarray((spectra.real**2 + spectra.imag**2) * frames.shape[-1] ** 2)
+
+
+@kernel
+def _log_filter_powers(spectra: Array, bank: Floats, scale: float) -> Floats:
+    bins, filters = bank.shape
+    count = len(spectra)
+    powers = np.zeros((filters, count), np.float32)
+    power = np.empty(count, np.float32)
+    for k in range(bins):
+        for frame in range(count):
+            value = spectra[frame, k]
+            power[frame] = value.real * value.real + value.imag * value.imag
+        for j in range(filters):
+            gain = bank[k, j]
+            if gain > 0:
+                for frame in range(count):
+                    powers[j, frame] += gain * power[frame]
+    logs = np.empty((count, filters), np.float32)
+    for frame in range(count):
+        for j in range(filters):
+            logs[frame, j] = np.log(np.float32(powers[j, frame] * scale + POWER_FLOOR))
+    return logs
 
 
 def log_mel(frames: Floats, bank: Floats) -> Floats:
     """Natural logarithm of each filter's power, (frames, filters)."""
-    return np.log(power_spectra(frames) @ bank + POWER_FLOOR)
+    return _log_filter_powers(_scaled_spectra(frames), bank, float(frames.shape[-1] ** 2))
 
 
 @lru_cache(maxsize=32)

@@ -1,17 +1,36 @@
 """Forms built from the fields of settings, which carry their own limits, titles and descriptions."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from msgspec import Struct, inspect
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QMenu, QPushButton, QSpinBox, QWidget
 
 from workbench.gui.widgets import label, tooltip
 
-Editor = QCheckBox | QComboBox | QSpinBox | QDoubleSpinBox
+
+class _TickList(QPushButton):
+    """Some of several names, at least one."""
+
+    def __init__(self, names: Sequence[str], changed: Callable[[object], object]) -> None:
+        super().__init__()
+        self.setMenu(QMenu(self))
+        for name in names:
+            self.menu().addAction(name).setCheckable(True)
+        self.menu().triggered.connect(
+            lambda: changed([tick.text() for tick in self.menu().actions() if tick.isChecked()])
+        )
+
+    def setValue(self, names: Sequence[str]) -> None:
+        self.setText(f"{len(names)} chosen")
+        for tick in self.menu().actions():
+            tick.setChecked(tick.text() in names)
+
+
+Editor = QCheckBox | QComboBox | QSpinBox | QDoubleSpinBox | _TickList
 
 
 class _NumberBox(QDoubleSpinBox):
@@ -19,7 +38,10 @@ class _NumberBox(QDoubleSpinBox):
         return self.locale().toString(value, "g", 6).replace(self.locale().groupSeparator(), "")
 
 
-def _editor(kind: inspect.Type, default: Any, changed: Callable[[object], object]) -> Editor | None:
+def _editor(field: Any, changed: Callable[[object], object]) -> Editor | None:
+    kind = field.type.type
+    if names := field.type.extra_json_schema.get("examples"):
+        return _TickList(names, changed)
     if isinstance(kind, inspect.BoolType):
         check = QCheckBox()
         check.toggled.connect(changed)
@@ -32,9 +54,9 @@ def _editor(kind: inspect.Type, default: Any, changed: Callable[[object], object
     if not isinstance(kind, inspect.IntType | inspect.FloatType):
         return None
     box: Any = QSpinBox() if isinstance(kind, inspect.IntType) else _NumberBox(decimals=6)
-    box.setRange(kind.ge or kind.gt or 0, kind.le or 2**31 - 1)
+    box.setRange(kind.ge or kind.gt or 0, 2**31 - 1 if kind.le is None else kind.le)
     if isinstance(kind, inspect.FloatType):
-        box.setSingleStep(min(1, 10 ** math.floor(math.log10(default or box.maximum() / 10))))
+        box.setSingleStep(min(1, 10 ** math.floor(math.log10(field.default or box.maximum() / 10))))
     box.setKeyboardTracking(False)
     box.valueChanged.connect(changed)
     return box  # type: ignore[no-any-return]
@@ -73,7 +95,7 @@ class SettingsForm(QWidget):
             about = getattr(field.type, "extra_json_schema", None) or {}
             if "title" not in about:
                 continue
-            editor = _editor(field.type.type, field.default, partial(self._changed, field.name))
+            editor = _editor(field, partial(self._changed, field.name))
             if editor:
                 title = label(about["title"])
                 title.setMinimumWidth(120)

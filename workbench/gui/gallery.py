@@ -1,5 +1,6 @@
 """A row of views of the chosen run, with the choices that each view takes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -39,7 +40,7 @@ class Gallery(QWidget):
     def __init__(self, session: Session, views: Sequence[View]) -> None:
         super().__init__()
         self._session, self._views = session, views
-        self._options: dict[str, Mapping[str, Any]] = {}
+        self._options: dict[str, Mapping[str, Any]] = defaultdict(dict)
         self._speaker = ""
         self.tabs = QTabBar(expanding=False, drawBase=False, documentMode=True)
         for view in views:

@@ -22,7 +22,8 @@ def log_path() -> Path:
 
 
 def _show(window: "Window", title: str, content: QWidget) -> None:
-    dialog = QDialog(window, windowTitle=title)
+    dialog = QDialog(window)
+    dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLayout(column(content))
     dialog.resize(720, 600)

@@ -1,5 +1,6 @@
 """What all panes share: the open project, one selection, the jobs and the undo history."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +11,7 @@ from PySide6.QtGui import QUndoStack
 from workbench.core.progress import Progress
 from workbench.corpus.tokens import Token
 from workbench.gui.jobs import Job, Jobs
-from workbench.store.project import Project
+from workbench.store.project import Project, ProjectBusy
 from workbench.study.engine import run_study
 from workbench.study.memo import Memo
 from workbench.study.recipe import Recipe
@@ -55,16 +56,26 @@ class Session(QObject):
         return any(not job.progress.cancelled for job in self._changes)
 
     def open(self, path: Path, *, create: bool = False, then: Callable[[], object] | None = None) -> None:
+        def open_file(_: Progress) -> Project:
+            try:
+                return Project(path, create=create, read_only=path.is_file() and not os.access(path, os.W_OK))
+            except ProjectBusy:
+                return Project(path, read_only=True)
+
         def opened(project: Project) -> None:
             self._replace_project(project)
-            if then:
+            if project.read_only:
+                self.failed.emit(
+                    f"{path.name} is write-protected or open in another program, so it is shown read-only."
+                )
+            elif then:
                 then()
 
-        if self.project and self.project.path.resolve() == path.resolve():
+        if self.project and not self.project.read_only and self.project.path.resolve() == path.resolve():
             if then:
                 then()
             return
-        self.jobs.start(f"Opening {path.name}", lambda _: Project(path, create=create), opened, queued=True)
+        self.jobs.start(f"Opening {path.name}", open_file, opened, queued=True)
 
     def with_project(self, then: Callable[[], object]) -> None:
         """Call `then` once a project is open, asking the user where to make one if need be."""

@@ -68,7 +68,9 @@ class TableView(QWidget):
         self.table: Table | None = None
         self.title, self.caption = heading(), label(wrap=True)
         self.export = ExportButton(session, lambda: self.table, figure=False)
-        self.grid = QTableView(alternatingRowColors=True, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.grid = QTableView(showGrid=False, wordWrap=False)
+        self.grid.setAlternatingRowColors(True)
+        self.grid.setTabKeyNavigation(False)
         self._model = _Model(self)
         self.grid.setModel(self._model)
         self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)

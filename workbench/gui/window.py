@@ -1,6 +1,7 @@
 """The main window: the corpus on the left, the panes on the right, the jobs below."""
 
 from collections.abc import Iterator
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSplitter, QTabWi
 
 from workbench.gui import files
 from workbench.gui.actions import COMMANDS, FILE
+from workbench.gui.corpus.panel import CorpusPanel
 from workbench.gui.pane import Pane
 from workbench.gui.record.recovery import recover_takes
 from workbench.gui.run_picker import RunPicker
@@ -32,13 +34,9 @@ def _pane_class(title: str) -> type[Pane]:
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.session = Session(self)
+        self.session: Session = Session(self)
         self.panes: dict[str, Pane] = {}  # each is made when it is first wanted
         self.commands: dict[str, QAction] = {}
-        try:
-            from workbench.gui.corpus.panel import CorpusPanel
-        except ModuleNotFoundError:
-            CorpusPanel = Pane
         self.corpus = CorpusPanel(self.session)
         self.tabs = QTabWidget(documentMode=True)
         for title in PANES:
@@ -59,6 +57,7 @@ class Window(QMainWindow):
         if title not in self.panes:
             self.panes[title] = _pane_class(title)(self.session)
             self.tabs.widget(PANES.index(title)).layout().addWidget(self.panes[title])  # type: ignore[union-attr]
+            self.panes[title].show()
         return self.panes[title]
 
     def show_pane(self, title: str) -> Pane:
@@ -94,6 +93,8 @@ class Window(QMainWindow):
             action = self.commands[title] = menus["&View"].addAction(title)
             action.setShortcut(f"Ctrl+{number}")
             action.triggered.connect(lambda _=False, title=title: self.show_pane(title).setFocus())
+        self.corpus.editor.setTitle("&Corpus")
+        self.menuBar().insertMenu(menus["&View"].menuAction(), self.corpus.editor)
         self.recent = QMenu("Open &recent", self)
         menus[FILE].insertMenu(self.commands["demo"], self.recent)
         toolbar.addSeparator()
@@ -127,7 +128,7 @@ class Window(QMainWindow):
             settings.setValue("recent", recent)
         self.recent.clear()
         for path in recent:
-            self.recent.addAction(path.replace("&", "&&"), lambda path=path: self.session.open(Path(path)))
+            self.recent.addAction(path.replace("&", "&&"), partial(self.session.open, Path(path)))
         self.recent.setEnabled(bool(recent))
         self.setWindowTitle(f"{project.path.name} – Speaker Workbench" if project else "Speaker Workbench")
         self._enable_commands()

@@ -1,11 +1,14 @@
 """What the engine asks of a model."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints
+from workbench.core.kernel import kernel
+from workbench.core.parallel import batched
 from workbench.core.progress import Progress
 from workbench.core.settings import Settings
 
@@ -20,7 +23,8 @@ class Packed(NamedTuple):
 
     @classmethod
     def of(cls, tokens: Sequence[Floats]) -> "Packed":
-        return cls(np.concatenate(tokens, dtype=np.float32), np.cumsum([0, *map(len, tokens)], dtype=np.int64))
+        frames = np.ascontiguousarray(np.concatenate(tokens, dtype=np.float32))
+        return cls(frames, np.cumsum([0, *map(len, tokens)], dtype=np.int64))
 
 
 class Model(Settings, frozen=True, kw_only=True):
@@ -45,14 +49,22 @@ class Model(Settings, frozen=True, kw_only=True):
         raise NotImplementedError
 
 
+@kernel
+def _add_moments(frames: Floats, origin: Floats, sums: Floats) -> None:
+    for frame in range(len(frames)):
+        for column in range(len(origin)):
+            gap = np.float64(frames[frame, column]) - origin[column]
+            sums[0, column] += gap
+            sums[1, column] += gap * gap
+
+
 def column_variances(cells: Sequence[Sequence[Floats]]) -> Floats:
     """Over all frames of all cells; 1 for a column that never varies."""
-    count, total, squares = 0, np.zeros(1), np.zeros(1)
-    origin = cells[0][0][0]
-    for tokens in cells:
-        frames = np.concatenate(tokens, dtype=np.float64) - origin
+    origin = cells[0][0][0].astype(np.float64)
+    count, sums = 0, np.zeros((2, len(origin)))
+    for tokens in batched(chain.from_iterable(cells), 128):
+        frames = np.concatenate(tokens, dtype=np.float32)
+        _add_moments(np.ascontiguousarray(frames), origin, sums)
         count += len(frames)
-        total = total + np.ones(len(frames)) @ frames
-        squares = squares + np.einsum("ij,ij->j", frames, frames)
-    variances = squares / count - (total / count) ** 2
+    variances = sums[1] / count - (sums[0] / count) ** 2
     return np.where(variances > 1e-12, variances, 1.0)

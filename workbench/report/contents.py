@@ -34,7 +34,7 @@ def _information(run: Run) -> Iterator[Maker]:
         return
     design, everybody = run.design, evidence.everybody(run.design)
     labels = [label for label in design.speaker_labels if 1 < len(evidence.groups_by(design, label)) <= _MOST_GROUPS]
-    for measure in profiles(design, run.information):
+    for measure in profiles(run):
         for group in reversed(error_tables.summary_groups(design)):
             yield partial(information_charts.profile_chart, run, measure, group)
         yield from (partial(information_charts.groups_chart, run, measure, label) for label in labels if label != "sex")

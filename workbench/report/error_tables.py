@@ -83,8 +83,11 @@ def trial_table(bench: WeightBench, weights: Floats, progress: Progress | None =
 
 def comparison_table(speaker: Ints, wrong: Bools, systems: Sequence[str], title: str) -> Table:
     error, comparison = evidence.error_rates(speaker, wrong).scaled(100), evidence.compare(speaker, wrong)
-    changes = [[None] * 4, *np.column_stack([*comparison.difference.scaled(100), comparison.p]).tolist()]
-    rows = [
+    changes: list[Sequence[Cell]] = [
+        [None] * 4,
+        *np.column_stack([*comparison.difference.scaled(100), comparison.p]).tolist(),
+    ]
+    rows: list[Sequence[Cell]] = [
         (system, int(errors), len(speaker), *rate, *change)
         for system, errors, rate, change in zip(
             systems, wrong.sum(axis=0), np.transpose(error).tolist(), changes, strict=True
@@ -92,8 +95,8 @@ def comparison_table(speaker: Ints, wrong: Bools, systems: Sequence[str], title:
     ]
     header = ("system", "errors", "trials", "error %", "low", "high", "change", "change low", "change high", "p")
     caption = (
-        f"{comparison.verdict(systems)} Intervals are 95% each, from resampling {comparison.units}; changes are percentage "
-        "points against the first row; p is from a paired test, with Holm's correction."
+        f"{comparison.verdict(systems)} Intervals are 95% each, from resampling {comparison.units}; changes are "
+        "percentage points against the first row; p is from a paired test, with Holm's correction."
     )
     return Table("comparisons", title, header, rows, caption.strip(), {"p": 4})
 
@@ -105,7 +108,9 @@ def comparisons(run: Run, group: Group) -> Table:
 def results_table(run: Run) -> Table:
     found = results(run)
     rate = proportion(np.array([r.errors for r in found]), np.array([r.trials for r in found])).scaled(100)
-    rows = [(*result, *numbers) for result, numbers in zip(found, np.transpose(rate).tolist(), strict=True)]
+    rows: list[Sequence[Cell]] = [
+        (*result, *numbers) for result, numbers in zip(found, np.transpose(rate).tolist(), strict=True)
+    ]
     header = ("system", "group", "population", "errors", "trials", "error %", "low", "high")
     caption = "The group is who competes, in disjoint sets of the population's size. Intervals are 95%, over trials."
     return Table("results", "Errors among all trials", header, rows, caption)
@@ -163,7 +168,9 @@ def weights_as_table(
 ) -> Table:
     whole = bool((weights == weights.round()).all())
     numbers = (weights.astype(int) if whole else weights).tolist()
-    rows = [(speaker, *row) for speaker, row in zip(speakers if len(weights) > 1 else ["all"], numbers, strict=True)]
+    rows: list[Sequence[Cell]] = [
+        (speaker, *row) for speaker, row in zip(speakers if len(weights) > 1 else ["all"], numbers, strict=True)
+    ]
     caption = f"{meaning} In scoring, each row is divided by its mean.".strip()
     return Table(f"weights_{name}", f"Weights of {name}", ("speaker", *parts), rows, caption)
 

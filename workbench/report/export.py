@@ -1,19 +1,21 @@
 """Writing a run's tables, figures and report to a folder."""
 
 from base64 import b64encode
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader
 
+from workbench.core.parallel import process_map
 from workbench.core.progress import Progress
 from workbench.core.text import to_file_name
 from workbench.report.charts import FIGURE_FORMATS, Chart
 from workbench.report.contents import contents
 from workbench.report.error_tables import DECISIONS_HEADER, decision_rows
-from workbench.report.figures import render
 from workbench.report.methods import REFERENCES, methods
 from workbench.report.table_files import TABLE_FORMATS, save_table, write_csv
+from workbench.report.tables import Table
 from workbench.store.outputs import output_file
 from workbench.study.recipe import as_toml
 from workbench.study.record import Run
@@ -46,22 +48,27 @@ def export_run(
     progress: Progress | None = None,
 ) -> list[Path]:
     """Write everything about a run, and return the paths. `size_cm` overrides each figure's own size."""
+    from workbench.report.figures import render  # matplotlib takes long to import
+
     out, progress = _Folder(Path(folder)), progress or Progress()
     progress.stage("Describing the run")
     sections = contents(run)
     items = [item for section in sections.values() for item in section]
-    pictures = {}
-    progress.stage("Writing tables and figures", len(items))
-    for item in progress.over(items):
-        if isinstance(item, Chart):
-            files = render(item, list(FIGURE_FORMATS), size_cm)
-            pictures[item.name] = b64encode(files[".svg"]).decode()
-            for ending, content in files.items():
-                out.write(item.name, ending, content, "figures")
-            save_table(item.numbers(), out.place(item.name, ".csv", "figures"))
-        else:
-            for ending in TABLE_FORMATS:
-                save_table(item, out.place(item.name, ending, "" if ending == ".csv" else "tables"))
+    charts, pictures = [item for item in items if isinstance(item, Chart)], {}
+    progress.stage("Drawing figures", len(charts))
+    for chart, files in zip(
+        charts,
+        progress.over(process_map(partial(render, endings=list(FIGURE_FORMATS), size_cm=size_cm), charts)),
+        strict=True,
+    ):
+        pictures[chart.name] = b64encode(files[".svg"]).decode()
+        for ending, content in files.items():
+            out.write(chart.name, ending, content, "figures")
+        save_table(chart.numbers(), out.place(chart.name, ".csv", "figures"))
+    progress.stage("Writing tables", len(items) - len(charts))
+    for table in progress.over(item for item in items if isinstance(item, Table)):
+        for ending in TABLE_FORMATS:
+            save_table(table, out.place(table.name, ending, "" if ending == ".csv" else "tables"))
     write_csv(out.place("decisions", ".csv"), DECISIONS_HEADER, decision_rows(run))
     out.write("recipe", ".toml", as_toml(run.recipe).encode())
     pages = Environment(loader=PackageLoader("workbench", "resources"), autoescape=True, trim_blocks=True)

@@ -4,6 +4,7 @@ import io
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -44,7 +45,11 @@ _STYLE = {
     "text.parse_math": False,
     "text.usetex": False,
 }
-_UNDATED: dict[str, dict[str, None]] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}, ".png": {}}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    ".pdf": {"metadata": {"CreationDate": None}},
+    ".svg": {"metadata": {"Date": None}},
+    ".png": {"pil_kwargs": {"compress_level": 3}},
+}
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global
 
 
@@ -160,7 +165,7 @@ def render(chart: Chart, endings: Sequence[str], size_cm: tuple[float, float] | 
         figure = _figure(chart, size_cm or chart.size_cm)
         for ending in endings:
             buffer = io.BytesIO()
-            figure.savefig(buffer, format=ending[1:], dpi=DPI, metadata=_UNDATED[ending])
+            figure.savefig(buffer, format=ending[1:], dpi=DPI, **_OPTIONS[ending])
             files[ending] = buffer.getvalue()
     return files
 

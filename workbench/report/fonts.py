@@ -32,4 +32,4 @@ def _family_with(character: str) -> str:
 def families_for(text: str) -> list[str]:
     """Font families that between them have every character that any installed font has."""
     rare = sorted(character for character in set(text) if not character.isascii())
-    return list(dict.fromkeys([BASE_FAMILY, *map(_family_with, rare)]))
+    return list(dict.fromkeys([BASE_FAMILY, *map(_family_with, rare), "sans-serif"]))

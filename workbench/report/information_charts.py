@@ -7,7 +7,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.text import counted
-from workbench.report.charts import Axis, Bars, Chart, Image, Line, Notes, Panel, Points, grouped_bars
+from workbench.report.charts import Axis, Bars, Chart, Image, Layer, Line, Notes, Panel, Points, grouped_bars
 from workbench.report.palette import GREY, sex_colour
 from workbench.report.tables import Table
 from workbench.study import evidence
@@ -37,7 +37,7 @@ def parts_axis(run: Run) -> Axis:
 
 
 def _estimate(run: Run, measure: Measure, group: Group) -> Estimate:
-    return evidence.profile(run.design, information_of(run), measure, group).scaled(_shown(measure)[0])
+    return evidence.profile(run, measure, group).scaled(_shown(measure)[0])
 
 
 def _zero_line(count: int) -> Line:
@@ -77,7 +77,7 @@ def profile_chart(run: Run, measure: Measure, group: Group) -> Chart:
 
 
 def all_profiles_chart(run: Run, group: Group) -> Chart:
-    charts = [profile_chart(run, measure, group) for measure in profiles(run.design, information_of(run))]
+    charts = [profile_chart(run, measure, group) for measure in profiles(run)]
     panels = [replace(chart.panels[0], y=Axis(chart.panels[0].y.label.replace("percentage ", ""))) for chart in charts]
     panels[:-1] = [replace(panel, x=replace(panel.x, label="")) for panel in panels[:-1]]
     name, title = f"information_{group.name.replace(' ', '_')}", f"What each part is worth, {group.name}"
@@ -91,7 +91,7 @@ def groups_chart(run: Run, measure: Measure, label: str) -> Chart:
         raise WorkbenchError(f"No speaker of this run has the label {label}. Set it in the corpus list and run again.")
     estimates = {f"{group.name} ({len(group.members)})": _estimate(run, measure, group) for group in groups}
     colours = [sex_colour(group.sex) if group.sex else number for number, group in enumerate(groups)]
-    layers = [*grouped_bars(estimates, colours), _zero_line(len(information_of(run).parts))]
+    layers: list[Layer] = [*grouped_bars(estimates, colours), _zero_line(len(information_of(run).parts))]
     return Chart(
         name,
         f"{measure} by {label}",
@@ -104,7 +104,7 @@ def groups_chart(run: Run, measure: Measure, label: str) -> Chart:
 def profile_table(run: Run, measure: Measure) -> Table:
     """Thesis Appendices I and IV."""
     information = information_of(run)
-    values = profiles(run.design, information)[measure].tolist()
+    values = profiles(run)[measure].tolist()
     rows = [(speaker, *row) for speaker, row in zip(run.design.speakers, values, strict=True)]
     fractions = "" if measure == "NIDD" else " As fractions: 0.03 is three points of error."
     caption = f"{MEANINGS[measure]}{fractions} From {counted(len(information.scores), 'measure token')}."
@@ -113,12 +113,12 @@ def profile_table(run: Run, measure: Measure) -> Table:
 
 def heat_map(run: Run, measure: Measure) -> Chart:
     factor, unit = _shown(measure)
-    values = factor * profiles(run.design, information_of(run))[measure]
+    values = factor * profiles(run)[measure]
     reach = float(np.nan_to_num(np.abs(values)).max()) or 1.0
     image = Image(values, (-0.5, values.shape[1] - 0.5), (-0.5, len(values) - 0.5), (-reach, reach), "diverging", unit)
     # In greyscale the two colours look alike, so the negative cells are dotted, where there is room.
     down, across = np.array(np.nonzero((values < 0) & (len(values) <= 60)), float)
-    layers: list[Image | Points] = [image, *([Points(across, down, "below zero", GREY, 3)] if len(down) else [])]
+    layers: list[Layer] = [image, *([Points(across, down, "below zero", GREY, 3)] if len(down) else [])]
     return Chart(
         f"{measure.lower()}_map",
         f"{measure} of each speaker",
@@ -146,7 +146,7 @@ def small_multiples(run: Run, measure: Measure, page: int = 0) -> Chart:
     groups, parts, (factor, unit) = pages(run)[page], information_of(run).parts, _shown(measure)
     estimates = {group.name: _estimate(run, measure, group) for group in groups}
     # Every page has the same scale. It fits the bars, with some room for whiskers; longer ones are cut.
-    values = np.nan_to_num(factor * profiles(run.design, information_of(run))[measure])
+    values = np.nan_to_num(factor * profiles(run)[measure])
     room = 0.1 * np.ptp(values) or 1.0
     bottom, top = min(values.min(), 0) - room, max(values.max(), 0) + room
     across = min(_ACROSS, len(groups))
@@ -159,7 +159,7 @@ def small_multiples(run: Run, measure: Measure, page: int = 0) -> Chart:
     value, low, high = (laid_out(list(numbers)) for numbers in zip(*estimates.values(), strict=True))
     x, base = np.add.outer(lefts, np.arange(len(parts))).ravel(), np.repeat(bases, len(parts))
     sexes = np.repeat([group.sex for group in groups], len(parts))
-    layers: list[Bars | Line | Notes] = [
+    layers: list[Layer] = [
         Bars(
             x[of], value[of], evidence.SEXES.get(sex, ""), sex_colour(sex), base=base[of], interval=(low[of], high[of])
         )
@@ -215,7 +215,7 @@ def speaker_against_phonetic(run: Run, group: Group) -> Chart:
         Line(x + 0.08, nrer.value, "phonetic (NRER)", 5, markers=True, interval=nrer.interval),
         _zero_line(len(x)),
     ]
-    scatter = [
+    scatter: list[Layer] = [
         Points(nrer.value, nier.value, colour=GREY),
         Notes(nrer.value, nier.value, [f" {part}" for part in information.parts], (0, 0)),
     ]

@@ -135,7 +135,7 @@ def side_by_side(first: Run, second: Run) -> Table:
     ]
     tested = [run.design.token[run.design.rows("test")] for run in (first, second)]
     caption = "The runs were tested on different tokens, so their errors cannot be paired."
-    if first.fingerprint == second.fingerprint and np.array_equal(*tested):
+    if first.fingerprint == second.fingerprint and np.array_equal(tested[0], tested[1]):
         wrong = np.column_stack([wrong_decisions(run)[:, 0] for run in (first, second)])
         names = [f"{run.outcomes[0].name} of run {run.id}" for run in (first, second)]
         caption = compare(first.design.speaker[first.design.rows("test")], wrong).verdict(names)

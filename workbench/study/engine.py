@@ -67,6 +67,10 @@ class Study:
             self._held[features] = [known[key] for key in keys]
         return self._held[features]
 
+    def hold(self, features: AnyFeatures, frames: list[Floats]) -> None:
+        """Use these frames for those features, rather than computing them."""
+        self._held = {features: frames}
+
     def train(self, system: System, *roles: Role) -> Trained:
         rows = self.design.rows(*roles)
 

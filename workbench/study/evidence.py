@@ -58,9 +58,25 @@ def trials_of(design: Design, rows: Ints, group: Group) -> Bools:
     return np.isin(design.speaker[rows], group.members)
 
 
-def profile(design: Design, information: Information, measure: Measure, group: Group) -> Estimate:
+def _mean_nidd(information: Information, group: Group) -> Estimate:
+    """By the jackknife. One speaker's own tokens are the others' impostors, so each is left out in both parts."""
+    members = [member for member in group.members if np.isfinite(information.nidd[member]).all()]
+    nidd, count = information.nidd[members], len(members)
+    if count < 2:
+        return resampled_mean(nidd)
+    shifts = information.nidd_shift[:, members].sum(axis=1)
+    without = [(nidd.sum(axis=0) - nidd + shifts[members]) / (count - 1), np.delete(shifts, members, axis=0) / count]
+    reach = student(count) * np.sqrt(sum((len(each) - 1) * each.var(axis=0) for each in without if len(each)))
+    return Estimate(nidd.mean(axis=0), nidd.mean(axis=0) - reach, nidd.mean(axis=0) + reach)
+
+
+def profile(run: Run, measure: Measure, group: Group) -> Estimate:
+    design, information = run.design, run.information
+    assert information
     if len(group.members) > 1:
-        return resampled_mean(profiles(design, information)[measure][list(group.members)])
+        if measure == "NIDD":
+            return _mean_nidd(information, group)
+        return resampled_mean(profiles(run)[measure][list(group.members)])
     own = trials_of(design, design.rows("measure"), group)
     if measure != "NIDD":
         return resampled_mean(error_changes(information)[measure][own])

@@ -5,10 +5,10 @@ from typing import Literal
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
-from workbench.core.parallel import parallel_map
 from workbench.core.progress import Progress
 from workbench.models.base import column_variances
-from workbench.study.record import Design, Information, Trained
+from workbench.study.nidd import measure_nidd
+from workbench.study.record import Design, Information, Run, Trained
 from workbench.study.scoring import Frames, speakers_left_out, words_left_out
 
 Measure = Literal["NIDD", "NIER", "NRER"]
@@ -19,41 +19,10 @@ MEANINGS: dict[Measure, str] = {
 }
 
 
-def _moments(scores: Floats) -> tuple[Floats, Floats]:
-    """Means and sample deviations, (1 + tokens, variants): of all tokens, then with each left out."""
-    count, mean = len(scores), scores.mean(axis=0)
-    gaps = scores - mean
-    squares = (gaps * gaps).sum(axis=0)
-    others = np.maximum(squares - gaps * gaps * (count / (count - 1)), 0) / (count - 2)
-    return np.vstack([mean, mean - gaps / (count - 1)]), np.sqrt(np.vstack([squares / (count - 1), others]))
-
-
-def speaker_nidd(own: Floats, other: Floats) -> tuple[Floats, Floats]:
-    """NIDD of each part and its jackknife standard error, from scores (tokens, 1 + parts) against one speaker."""
-    if min(len(own), len(other)) < 2:
-        return np.full(own.shape[1] - 1, np.nan), np.full(own.shape[1] - 1, np.nan)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        (own_mean, own_sd), (other_mean, other_sd) = _moments(own), _moments(other)
-        variance = np.zeros(own.shape[1] - 1)
-        for idd in (
-            (other_mean[0] - own_mean) / (other_sd[0] + own_sd),
-            (other_mean - own_mean[0]) / (other_sd + own_sd[0]),
-        ):
-            nidd = idd[:, :1] - idd[:, 1:]
-            variance += (len(nidd) - 2) * nidd[1:].var(axis=0)
-    return np.where(np.isfinite(nidd[0]), nidd[0], np.nan), np.sqrt(variance)
-
-
 def measure_information(design: Design, frames: Frames, trained: Trained, progress: Progress) -> Information:
     rows = design.rows("measure")
-    speaker = design.speaker[rows]
     scores = speakers_left_out(design, frames, rows, trained, progress)
-
-    def of_speaker(number: int) -> tuple[Floats, Floats]:
-        against = scores[:, number].astype(np.float64)
-        return speaker_nidd(against[speaker == number], against[(speaker != number) & np.isfinite(against[:, 0])])
-
-    nidd, nidd_error = np.array(list(parallel_map(of_speaker, range(len(design.speakers))))).transpose(1, 0, 2)
+    nidd, nidd_error, nidd_shift = measure_nidd(scores, design.speaker[rows])
     wrong_word = None
     if len(design.words) > 1:
         wrong_word = words_left_out(design, frames, rows, trained, progress).argmin(axis=1) != design.word[rows, None]
@@ -61,10 +30,11 @@ def measure_information(design: Design, frames: Frames, trained: Trained, progre
         trained=trained,
         variances=column_variances([[frames[row] for row in design.rows("enrol")]]),
         scores=scores[:, :, 0].copy(),
-        wrong_speaker=np.array([token.argmin(axis=0) for token in scores]) != speaker[:, None],
+        wrong_speaker=np.array([token.argmin(axis=0) for token in scores]) != design.speaker[rows, None],
         wrong_word=wrong_word,
         nidd=nidd,
         nidd_error=nidd_error,
+        nidd_shift=nidd_shift,
     )
 
 
@@ -93,10 +63,14 @@ def error_changes(information: Information) -> dict[Measure, Ints]:
     return changes
 
 
-def profiles(design: Design, information: Information) -> dict[Measure, Floats]:
-    """Each measure as (speakers, parts). Positive means that the part helps; NIER and NRER are fractions."""
-    speaker, count = design.speaker[design.rows("measure")], len(design.speakers)
-    found: dict[Measure, Floats] = {"NIDD": information.nidd}
-    return found | {
-        name: rates(*totals_by(speaker, count, added)) for name, added in error_changes(information).items()
-    }
+def profiles(run: Run) -> dict[Measure, Floats]:
+    """Each measure that the run has, as (speakers, parts). Positive means that the part helps.
+
+    NIER and NRER are fractions. Rows follow `run.design.speakers`, and columns `run.information.parts`.
+    """
+    if not run.information:
+        return {}
+    speaker, count = run.design.speaker[run.design.rows("measure")], len(run.design.speakers)
+    found: dict[Measure, Floats] = {"NIDD": run.information.nidd}
+    changes = error_changes(run.information)
+    return found | {name: rates(*totals_by(speaker, count, added)) for name, added in changes.items()}

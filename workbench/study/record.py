@@ -63,7 +63,8 @@ class Information(Struct, frozen=True, kw_only=True, eq=False):
     wrong_speaker: Bools  # (measure tokens, 1 + parts): with all parts, then without each
     wrong_word: Bools | None  # likewise; None without words
     nidd: Floats  # (speakers, parts)
-    nidd_error: Floats  # its standard error
+    nidd_error: Floats  # its standard error over tokens
+    nidd_shift: Floats  # (speakers, speakers, parts): what becomes of the second's NIDD without the first's tokens
 
     @property
     def parts(self) -> list[str]:

@@ -92,7 +92,12 @@ def sweep(
     for value, changed in recipes.items():
         progress.heading = f"{setting} = {value:g}"
         study = Study(project, changed, memo=memo, progress=progress)
-        scores = study.score(study.train(study.recipe.systems[system], "enrol"), "measure")
+        chosen = study.recipe.systems[system]
+        if setting == "features.coefficients":  # fewer coefficients are some of the columns of more
+            widest = replace(chosen.features, coefficients=max(values))
+            columns = [widest.names().index(name) for name in chosen.features.names()]
+            study.hold(chosen.features, [frames.take(columns, axis=1) for frames in study.frames(widest)])
+        scores = study.score(study.train(chosen, "enrol"), "measure")
         speaker = study.design.speaker[study.design.rows("measure")]
         errors.append(error_rates(speaker, (scores.argmin(axis=1) != speaker)[:, None]))
         trials.append(len(speaker))

@@ -25,7 +25,8 @@ class WeightBars(ChartView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.weights, self._before_off = np.ones(1), np.ones(1)
+        self.weights: Floats = np.ones(1)
+        self._before_off: Floats = np.ones(1)
         self._axis, self._title, self._top, self._current = Axis(), "", 1.0, 0
         self.canvas.viewport().installEventFilter(self)
         KeyBinder(self.canvas, self.KEYS, self)

@@ -36,7 +36,8 @@ class WeightEditor(QWidget):
         self._busy = self._behind = False
         self.start, self.speaker = Choice("Start from", self._start_over), Choice("Speaker", self._show_row)
         self.start.textActivated.connect(lambda: self._start_over())  # picking the same again resets the bars
-        self.name = QLineEdit(placeholderText="Name", maxLength=60, maximumWidth=140, accessibleName="Name")
+        self.name = QLineEdit(placeholderText="Name", maxLength=60)
+        self.name.setMaximumWidth(140)
         self.bars, self.table, self.message = WeightBars(session), TableView(session), notice()
         self.bars.edited.connect(self._rescore)
         splitter = QSplitter(childrenCollapsible=False)

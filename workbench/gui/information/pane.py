@@ -15,7 +15,7 @@ from workbench.study.record import Run
 
 
 def _measures(run: Run) -> dict[str, str]:
-    return {measure: measure for measure in profiles(run.design, charts.information_of(run))}
+    return {measure: measure for measure in profiles(run)}
 
 
 def _pages(run: Run) -> dict[str, int]:

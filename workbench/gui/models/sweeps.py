@@ -27,7 +27,7 @@ class Sweeps(QWidget):
         """`chosen` gives the recipe and the name of the system to sweep."""
         super().__init__()
         self._session, self._chosen = session, chosen
-        self.setting, self.values = Choice("Setting", self._suggest), QLineEdit(accessibleName="Values")
+        self.setting, self.values = Choice("Setting", self._suggest), QLineEdit(placeholderText="Values")
         self.values.returnPressed.connect(self.sweep)
         self.display = Display(
             session, "A sweep tries each value on the measure tokens, and never touches the test tokens."

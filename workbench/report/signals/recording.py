@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
 from workbench.corpus.tokens import Token
 from workbench.dsp.frames import frame_starts
+
+Parts = Callable[[list[tuple[int, int]]], list[Floats]]
 
 BLOCK = 256  # samples for each point of the outline
 _HELD = 1 << 21  # a sound of no more samples stays in memory
@@ -50,13 +52,26 @@ def _finite(samples: Floats) -> Floats:
     return samples if np.isfinite(samples).all() else np.nan_to_num(samples, posinf=0, neginf=0)
 
 
-class Recording:
-    """`source` gives the samples from a start to a stop. Making one reads nothing; any thread may use it."""
+def _padded(inside: Floats, start: int, stop: int) -> Floats:
+    """`inside` is as much of the range as the sound has."""
+    if len(inside) == stop - start:
+        return inside
+    padded = np.zeros(stop - start, np.float32)
+    padded[max(0, -start) : max(0, -start) + len(inside)] = inside
+    return padded
 
-    def __init__(self, token: Token, source: Callable[[int, int], Floats]) -> None:
+
+class Recording:
+    """`source` gives the samples from a start to a stop, and `parts` many such, where that is quicker.
+
+    Making one reads nothing; any thread may use it.
+    """
+
+    def __init__(self, token: Token, source: Callable[[int, int], Floats], parts: Parts | None = None) -> None:
         self.rate, self.length, self.seconds = token.rate, token.length, token.seconds
         self.outline: Floats | None = None  # the lowest and highest sample of each BLOCK, once scanned
         self._source = source
+        self._parts = parts or (lambda ranges: [source(start, stop) for start, stop in ranges])
         self._held: Floats | None = None
 
     @property
@@ -65,15 +80,15 @@ class Recording:
 
     def read(self, start: int, stop: int) -> Floats:
         """With zeros outside the sound, and for samples that are not numbers."""
-        first, last = (min(max(0, place), self.length) for place in (start, stop))
+        first, last = self._inside(start, stop)
         if not self.is_long and self._held is None:
             self._held = _finite(self._source(0, self.length))
-        inside = _finite(self._source(first, last)) if self._held is None else self._held[first:last]
-        if len(inside) == stop - start:
-            return inside
-        padded = np.zeros(stop - start, np.float32)
-        padded[max(0, -start) : max(0, -start) + len(inside)] = inside
-        return padded
+        return _padded(
+            _finite(self._source(first, last)) if self._held is None else self._held[first:last], start, stop
+        )
+
+    def _inside(self, start: int, stop: int) -> tuple[int, int]:
+        return min(max(0, start), self.length), min(max(0, stop), self.length)
 
     def samples_of(self, span: Span) -> Floats:
         return self.read(round(span.start * self.rate), round(span.end * self.rate))
@@ -81,14 +96,15 @@ class Recording:
     def frames(self, times: Floats, size: int) -> Floats:
         """`size` samples around each of (rows, times that lie close together), as (rows, times, size)."""
         starts = frame_starts(times, self.rate, size)
-
-        def cut(starts: Ints) -> Floats:
+        if not self.is_long or np.ptp(starts) < _WORTH_SKIPPING * min(len(starts), 256):
             first = int(starts.min())
             return np.asarray(sliding_window_view(self.read(first, int(starts.max()) + size), size)[starts - first])
-
-        if not self.is_long or np.ptp(starts) < _WORTH_SKIPPING * min(len(starts), 256):
-            return cut(starts)
-        return np.array([cut(row) for row in starts])
+        firsts = starts.min(axis=1, keepdims=True)
+        width = int((starts - firsts).max()) + size
+        ranges = [(first, first + width) for first in firsts.ravel().tolist()]
+        parts = self._parts([self._inside(*each) for each in ranges])
+        rows = _finite(np.array([_padded(part, *each) for part, each in zip(parts, ranges, strict=True)]))
+        return np.asarray(sliding_window_view(rows, size, axis=1)[np.arange(len(rows))[:, None], starts - firsts])
 
     def scan(self, progress: Progress | None = None) -> None:
         """Read it all once, for the outline."""

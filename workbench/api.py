@@ -1,0 +1,38 @@
+"""The names that scripts can rely on, as `workbench.NAME`. docs/python.md describes them."""
+
+from workbench.audio.files import read_sound
+from workbench.core.errors import Cancelled, WorkbenchError
+from workbench.core.progress import Progress
+from workbench.corpus.synthetic import synthetic_corpus
+from workbench.corpus.tokens import Token
+from workbench.dsp.tracks import measure
+from workbench.report.export import export_run
+from workbench.store.importing import import_sources
+from workbench.store.project import Project
+from workbench.study.engine import run_study
+from workbench.study.information import profiles
+from workbench.study.memo import Memo
+from workbench.study.recipe import load_recipe
+from workbench.study.record import load_run
+from workbench.study.results import results
+from workbench.study.trials import sweep
+
+__all__ = [
+    "Cancelled",
+    "Memo",
+    "Progress",
+    "Project",
+    "Token",
+    "WorkbenchError",
+    "export_run",
+    "import_sources",
+    "load_recipe",
+    "load_run",
+    "measure",
+    "profiles",
+    "read_sound",
+    "results",
+    "run_study",
+    "sweep",
+    "synthetic_corpus",
+]
