@@ -214,6 +214,20 @@ def test_arrow_keys_step_through_the_tokens(user, corpus):
     assert user.pane.single.inspection.token == user.window.corpus.tokens.listing.tokens[0]
 
 
+def test_a_long_token_is_shown_whole_and_tracked_close_up(user, tmp_path):
+    samples = np.zeros(1500 * 8000, np.float32)
+    samples[900 * 8000 : 901 * 8000] = vowel(seconds=1, rate=8000)
+    user.open(tmp_path / "q.h5", [(Token(speaker="q", rate=8000), samples)])
+    image = user.view.lanes[1].panel.layers[0]
+    assert np.interp(image.values.max(axis=0).argmax(), (0, image.values.shape[1]), image.x) == pytest.approx(
+        900, abs=3
+    )
+    assert "60 s or less" in user.pane.single.reading.text()
+    user.view.look_at(899, 3)
+    user.wait()
+    assert np.nanmedian(user.view.lanes[1].overlay.layers[0].y) == pytest.approx(120, abs=2)
+
+
 def test_another_project_shows_its_own_sound(user, corpus, tmp_path):
     user.open(tmp_path / "q.h5", [(Token(speaker="q", rate=8000), vowel(seconds=3, rate=8000))])
     assert user.view.span == (0, 3)

@@ -216,7 +216,12 @@ class InspectPane(Pane):
     def _inspector(self) -> Callable[[Token], Inspection]:
         project, features = self.session.project, self._features()
         assert project is not None
-        return lambda token: Inspection(token, Recording(token, partial(project.read, token)), features)
+
+        def inspect(token: Token) -> Inspection:
+            recording = Recording(token, partial(project.read, token), partial(project.read_parts, token))
+            return Inspection(token, recording, features)
+
+        return inspect
 
     def _inspection_of(self, token: Token) -> Inspection:
         """The one on show is kept through edits of its token, and with it the zoom and the tracks."""
