@@ -1,3 +1,3 @@
-from workbench.cli.main import main
+from workbench.cli.main import program
 
-raise SystemExit(main())
+program()

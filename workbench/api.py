@@ -5,8 +5,10 @@ from workbench.core.errors import Cancelled, WorkbenchError
 from workbench.core.progress import Progress
 from workbench.corpus.synthetic import synthetic_corpus
 from workbench.corpus.tokens import Token
+from workbench.dsp.measures import TrackSettings
 from workbench.dsp.tracks import measure
 from workbench.report.export import export_run
+from workbench.report.measuring import Measuring, measure_files
 from workbench.store.importing import import_sources
 from workbench.store.project import Project
 from workbench.study.engine import run_study
@@ -19,16 +21,19 @@ from workbench.study.trials import sweep
 
 __all__ = [
     "Cancelled",
+    "Measuring",
     "Memo",
     "Progress",
     "Project",
     "Token",
+    "TrackSettings",
     "WorkbenchError",
     "export_run",
     "import_sources",
     "load_recipe",
     "load_run",
     "measure",
+    "measure_files",
     "profiles",
     "read_sound",
     "results",

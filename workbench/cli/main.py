@@ -5,6 +5,7 @@ It imports what it needs inside `run`, so that `--help` is instant.
 """
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -63,3 +64,11 @@ def main(words: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, Cancelled):
         warn("workbench: stopped")
     return 1
+
+
+def program() -> None:
+    """`main` as a process of its own, which spends little time looking for garbage, and none on its way out."""
+    gc.set_threshold(100_000)
+    code = main()
+    gc.freeze()
+    sys.exit(code)

@@ -5,6 +5,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from workbench.core.progress import compiling
 
@@ -30,10 +32,20 @@ class _CompileListener(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _CompileListener())
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first load its whole compiler, and SciPy with it. Cached code needs only the runtime.
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` at first use, cache it on disk, and release the GIL while it runs.
 
     Threads come from `parallel_map`: numba's own `parallel=True` aborts when two threads enter it.
     The cache notices only edits to a kernel's own file, not to kernels that it calls in other files.
     """
-    return cast(Function, numba.njit(nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)

@@ -27,7 +27,8 @@ def frame_times(length: int, rate: float, step_s: float = STEP_S) -> Floats:
 
 def frame_starts(times: Floats, rate: float, size: int) -> Ints:
     """The first sample of a frame of `size` samples around each time; it may lie outside the sound."""
-    return np.floor(times * rate + (0.5 - size / 2)).astype(np.int64)
+    # A hair over a half, so that rounding error never decides a tie.
+    return np.floor(times * rate + (0.500001 - size / 2)).astype(np.int64)
 
 
 @kernel
