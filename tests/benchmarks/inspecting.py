@@ -1,8 +1,5 @@
 """The Inspect pane in a real window: stepping through tokens, and moving about in an hour at 48 kHz."""
 
-import json
-import os
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,33 +8,20 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from tests.benchmarks.harness import CORPORA, SHARED, Figure, python, seconds, workbench
+from tests.benchmarks._window import Driver, in_a_window
+from tests.benchmarks.harness import CORPORA, SHARED, Figure, seconds, workbench
 
 RATE = 48_000
 SAMPLES = SHARED / "samples" / "voicesauce"
 
 
-class Driver:
-    """Works a 1280×720 window and notes when the signal view paints lanes that it has not painted before."""
+class SignalDriver(Driver):
+    """Notes when the signal view paints lanes that it has not painted before."""
 
     def __init__(self):
-        from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
-        from PySide6.QtWidgets import QApplication
+        from PySide6.QtCore import QEvent, QObject
 
-        from workbench.gui.app import prepare
-        from workbench.gui.window import Window
-
-        self.application = QApplication([])
-        prepare(self.application)
-        self.window = Window()
-        self.window.show()
-        self.session = self.window.session
-        self.session.failed.connect(sys.exit)
-        self._wait = lambda: self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        self.ticks = []
-        self._ticker = QTimer(interval=2, timeout=lambda: self.ticks.append(time.perf_counter()))
-        self._ticker.start()
-        self.settle()
+        super().__init__()
         began = time.perf_counter()
         self.pane = self.window.show_pane("Inspect")
         self.construction_s = time.perf_counter() - began
@@ -55,14 +39,6 @@ class Driver:
                 return False
 
         self.view.installEventFilter(Watcher(self.view))
-
-    def until(self, condition):
-        while not condition():
-            self._wait()
-
-    def settle(self):
-        self.until(lambda: not self.session.jobs.running)
-        self.application.processEvents()
 
     def time_to_draw(self, action):
         """Until the first picture is painted, and until the last: with every track and the spectrum."""
@@ -86,12 +62,9 @@ class Driver:
         elapsed = time.perf_counter() - began
         return (self.paints - paints) / elapsed, (self.pictures - pictures) / elapsed
 
-    def close(self):
-        self.window.close()
-
 
 def step_through(path):
-    driver = Driver()
+    driver = SignalDriver()
     driver.session.open(Path(path))
     driver.settle()
     driver.settle()
@@ -105,7 +78,7 @@ def step_through(path):
 
 
 def roam(path):
-    driver, path = Driver(), Path(path)
+    driver, path = SignalDriver(), Path(path)
     view = driver.view
     driver.time_to_draw(lambda: driver.pane.take_files([next(SAMPLES.glob("*.wav"))]))  # loads the kernels
     driver.ticks.clear()
@@ -123,13 +96,6 @@ def roam(path):
     blocked = float(np.diff(driver.ticks).max())
     driver.close()
     return {"first": first, "whole": whole, "rates": rates, "blocked": blocked}
-
-
-def in_a_window(task, path, folder):
-    home = dict.fromkeys(["XDG_CONFIG_HOME", "XDG_STATE_HOME"], tempfile.mkdtemp(dir=folder))
-    platform = {"QT_QPA_PLATFORM": os.environ.get("QT_QPA_PLATFORM", "offscreen"), "QT_LOGGING_RULES": "default=false"}
-    finished = python("-m", "tests.benchmarks.inspecting", task.__name__, path, env=home | platform)
-    return json.loads(finished.output) | {"peak_mb": finished.peak_mb}
 
 
 def write_hour(path):
@@ -171,15 +137,15 @@ def figures() -> Iterator[Figure]:
         folder = Path(name)
         for corpus in ("words", "sentences"):
             workbench("import", folder / f"{corpus}.h5", CORPORA / corpus / "manifest.csv")
-            found = in_a_window(step_through, folder / f"{corpus}.h5", folder)
+            found = in_a_window(step_through, folder / f"{corpus}.h5")
             yield Figure(f"Next token of `{corpus}` drawn, median", 1000 * found["median"][0], "ms", at_most=50)
             yield Figure("… 95th percentile", 1000 * found["slow"], "ms", at_most=50)
             yield Figure("… with every default track and the spectrum, median", 1000 * found["median"][1], "ms")
-        yield Figure("Making the pane, with its imports", 1000 * found["made"], "ms", at_most=100)
+        yield Figure("Making the pane", 1000 * found["made"], "ms", at_most=100)
         write_hour(folder / "hour.wav")
         workbench("import", folder / "hour.h5", folder / "hour.wav")
         for place, file in (("in a project", "hour.h5"), ("as a dropped WAV file", "hour.wav")):
-            found = in_a_window(roam, folder / file, folder)
+            found = in_a_window(roam, folder / file)
             yield Figure(f"An hour at 48 kHz {place}: first picture", found["first"], at_most=1)
             yield Figure("… with the whole waveform", found["whole"])
             for move, (paints, pictures) in found["rates"].items():
@@ -187,7 +153,3 @@ def figures() -> Iterator[Figure]:
                 yield Figure(f"… {move}, newly computed frames", pictures, "per s")
             yield Figure("… longest block of the GUI thread", 1000 * found["blocked"], "ms", at_most=100)
             yield Figure("… peak memory", found["peak_mb"], "MB", at_most=500)
-
-
-if __name__ == "__main__":
-    print(json.dumps({"step_through": step_through, "roam": roam}[sys.argv[1]](sys.argv[2])))

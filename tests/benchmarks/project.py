@@ -1,15 +1,13 @@
 """The project file and the corpus list, at 6,000 and 60,000 one-second tokens."""
 
-import json
-import os
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks.harness import Figure, python, seconds
+from tests.benchmarks._window import Driver, in_a_window
+from tests.benchmarks.harness import Figure, seconds
 from workbench.corpus.health import check
 from workbench.corpus.tokens import Token
 from workbench.store.project import Project
@@ -36,9 +34,8 @@ def figures():
             yield Figure("Add a take to that 1.9 GB project", 1000 * seconds(lambda: project.add(takes(1)), 11), "ms")
             yield Figure("Health check of 60,000 tokens", seconds(lambda: check(project.tokens, project.levels)))
         yield Figure("Open 60,000 tokens in Python", seconds(lambda: Project(path).close()), at_most=1)
-        home = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"), folder)
-        settings = home | {"QT_QPA_PLATFORM": os.environ.get("QT_QPA_PLATFORM", "offscreen")}
-        window = json.loads(python("-m", __spec__.name, path, time.time(), env=settings).output)
+        window = in_a_window(use_window, path, time.time())
+        del window["peak_mb"]
         yield Figure("From launch to a window that lists 60,000 tokens", window.pop("usable"), at_most=2)
         yield Figure("Its memory", window.pop("memory"), "MB", at_most=500)
         for action, (duration, stall) in window.items():
@@ -49,29 +46,12 @@ def figures():
 def use_window(path, launched):
     import psutil
     from PySide6.QtCore import Qt
-    from PySide6.QtWidgets import QApplication
 
-    from workbench.gui.app import prepare
-    from workbench.gui.window import Window
-
-    def timed(action, done=lambda: not window.session.jobs.running):
-        began = last = time.perf_counter()
-        stall = 0
-        action()
-        while True:
-            application.processEvents()
-            stall, last = max(stall, time.perf_counter() - last), time.perf_counter()
-            if done():
-                return last - began, stall
-            time.sleep(0.002)
-
-    prepare(application := QApplication([]))
-    window = Window()
-    window.show()
-    timed(lambda: None)
+    driver = Driver()
+    window, timed = driver.window, driver.timed
     panel = window.corpus
-    listed = timed(lambda: window.session.open(path), lambda: panel.tokens.listing.tokens)
-    found = {"usable": time.time() - launched}
+    listed = timed(lambda: window.session.open(Path(path)), lambda: panel.tokens.listing.tokens)
+    found = {"usable": time.time() - float(launched)}
     checked = timed(lambda: None)
     found["Open, list and check"] = listed[0] + checked[0], max(listed[1], checked[1])
     found["memory"] = psutil.Process().memory_info().rss / 1e6
@@ -82,8 +62,4 @@ def use_window(path, launched):
     found["Set the role of all"] = timed(lambda: panel.editor.set_role("test"))
     found["Undo that"] = timed(window.session.undo.undo)
     window.close()
-    print(json.dumps(found))
-
-
-if __name__ == "__main__":
-    use_window(Path(sys.argv[1]), float(sys.argv[2]))
+    return found

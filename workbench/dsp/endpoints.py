@@ -38,19 +38,20 @@ def low_threshold(levels: Floats, over_noise_db: float, under_peak_db: float) ->
     Digital silence is padding, not noise. Where the quietest frames are themselves speech, as in a trimmed
     token, the threshold gives way so that the peak still passes the high one.
     """
-    sounding = np.sort(levels[levels > SILENCE_DB])
-    if len(sounding) == 0:
+    ordered, first = np.sort(levels), 0
+    while first < len(ordered) and ordered[first] <= SILENCE_DB:
+        first += 1
+    if first == len(ordered):
         return SILENCE_DB
-    peak = sounding[-1]
-    noise = sounding[: max(1, len(sounding) // 10)].mean()
+    quietest, noise, peak = ordered[first : first + max(1, (len(ordered) - first) // 10)], 0.0, ordered[-1]
+    for level in quietest:
+        noise += level / len(quietest)
     return float(min(max(noise + over_noise_db, peak - under_peak_db), peak - HIGH_OVER_LOW_DB - 3))
 
 
 @kernel
 def _strongest_word(levels: Floats, over_noise_db: float, under_peak_db: float, hold: int) -> tuple[int, int]:
     steady = without_clicks(levels)
-    if steady.max() <= SILENCE_DB:
-        return 0, 0
     low = max(low_threshold(steady, over_noise_db, under_peak_db), SILENCE_DB)
     best, best_energy, frame = (0, 0), 0.0, 0
     while frame < len(levels):

@@ -24,7 +24,7 @@ def _collect_garbage() -> None:
         gc.collect(2 if old > 100 else 1 if middle > 10 else 0)
 
 
-def prepare(application: QApplication) -> None:
+def _prepare(application: QApplication) -> None:
     application.setOrganizationName("speaker-workbench")
     application.setApplicationName("Speaker Workbench")
     icon = QPixmap()
@@ -39,17 +39,22 @@ def prepare(application: QApplication) -> None:
     collector.start()
 
 
+def start(application: QApplication) -> Window:
+    _prepare(application)
+    window = Window()
+    window.show()
+    gc.freeze()  # what start-up made lives to the end, so collections need not look at it
+    return window
+
+
 def run_window(project: Path | None = None, *, demo: bool = False) -> int:
     application = QApplication(sys.argv[:1])
-    prepare(application)
     log = RotatingFileHandler(log_path(), maxBytes=200_000, backupCount=1, encoding="utf-8", delay=True)
     logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
-    window = Window()
+    window = start(application)
     sys.excepthook = lambda _kind, error, _trace: window.session.failed.emit(explain(error))
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, application.quit))
-    window.show()
-    gc.freeze()  # what start-up made lives to the end, so collections need not look at it
     if demo:
         files.open_demo(window, project)
     elif project:

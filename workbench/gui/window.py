@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
@@ -12,23 +11,27 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSplitter, QTabWi
 from workbench.gui import files
 from workbench.gui.actions import COMMANDS, FILE
 from workbench.gui.corpus.panel import CorpusPanel
+from workbench.gui.errors.pane import ErrorsPane
+from workbench.gui.information.pane import InformationPane
+from workbench.gui.inspect.pane import InspectPane
+from workbench.gui.models.pane import ModelsPane
 from workbench.gui.pane import Pane
+from workbench.gui.record.pane import RecordPane
 from workbench.gui.record.recovery import recover_takes
 from workbench.gui.run_picker import RunPicker
 from workbench.gui.session import Session
 from workbench.gui.status_bar import StatusBar
+from workbench.gui.voices.pane import VoicesPane
 from workbench.gui.widgets import column, holder, tell
 
-PANES = ("Record", "Inspect", "Voices", "Models", "Information", "Errors", "Identify")
+try:
+    from workbench.gui.identify.pane import IdentifyPane
+except ModuleNotFoundError:
+    IdentifyPane = type("IdentifyPane", (Pane,), {})
+
+_KINDS = (RecordPane, InspectPane, VoicesPane, ModelsPane, InformationPane, ErrorsPane, IdentifyPane)
+PANES = tuple(kind.__name__.removesuffix("Pane") for kind in _KINDS)
 _RECENT = 8
-
-
-def _pane_class(title: str) -> type[Pane]:
-    try:
-        found: type[Pane] = getattr(import_module(f"workbench.gui.{title.lower()}.pane"), f"{title}Pane")
-    except ModuleNotFoundError:
-        return Pane
-    return found
 
 
 class Window(QMainWindow):
@@ -55,7 +58,7 @@ class Window(QMainWindow):
 
     def pane(self, title: str) -> Pane:
         if title not in self.panes:
-            self.panes[title] = _pane_class(title)(self.session)
+            self.panes[title] = _KINDS[PANES.index(title)](self.session)
             self.tabs.widget(PANES.index(title)).layout().addWidget(self.panes[title])  # type: ignore[union-attr]
             self.panes[title].show()
         return self.panes[title]
@@ -69,8 +72,8 @@ class Window(QMainWindow):
 
     def key_rows(self) -> Iterator[tuple[str, str, str]]:
         """Where, which key, and what it does."""
-        for title in PANES:
-            yield from ((title, key.keys, key.meaning) for key in _pane_class(title).KEYS)
+        for title, kind in zip(PANES, _KINDS, strict=True):
+            yield from ((title, key.keys, key.meaning) for key in kind.KEYS)
         for action in self.commands.values():
             if not action.shortcut().isEmpty():
                 yield "Window", action.shortcut().toString(), action.iconText().rstrip("…")
