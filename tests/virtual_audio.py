@@ -114,6 +114,15 @@ class SoundServer:
     def microphone_is_open(self):
         return bool(self.control("list", "short", "source-outputs"))
 
+    def unplug_microphone(self):
+        """The server moves a listener to the loudspeaker's monitor, and a speaker to where nobody hears them."""
+        self.control("load-module", "module-null-sink", "sink_name=nowhere")
+        self.control("set-default-sink", "nowhere")
+        self.control("set-default-source", "spk.monitor")
+        for module in self.control("list", "short", "modules").splitlines():
+            if "sink_name=mic" in module:
+                self.control("unload-module", module.split()[0])
+
     def kill(self):
         self._server.kill()
         self._server.wait()

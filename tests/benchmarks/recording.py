@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication
 from tests.benchmarks.harness import Figure
 from tests.virtual_audio import RATE, SoundServer
 from workbench.audio.playback import Player
-from workbench.corpus.synthetic import synthetic_corpus
 from workbench.corpus.tokens import Token
 from workbench.gui.app import prepare
 from workbench.gui.window import Window
@@ -34,7 +33,8 @@ def wait(condition):
 
 
 def sitting(server, window):
-    word = next(synthetic_corpus(rate=RATE))[1]
+    word = np.hanning(RATE // 2) * np.sin(np.arange(RATE // 2) / 20) / 3  # not synthesis, which would preload numba
+    word = word.astype(np.float32)
     pane = window.show_pane("Record")
     wait(lambda: pane.prompter.sitting and not window.session.jobs.running)
     pane.choices.mode.setCurrentText("Hands-free")

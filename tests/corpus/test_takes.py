@@ -38,6 +38,7 @@ def with_gap(samples, at_s):
         (lambda: take(peak=0.01, noise_db=-90), ("too quiet",)),
         (lambda: take(noise_db=-32), ("noisy",)),
         (lambda: with_gap(take(), 0.7), ("drop-out",)),
+        (lambda: np.pad(take()[: round(0.7 * RATE)], (0, RATE)), ("drop-out",)),
         (lambda: take()[round(0.6 * RATE) :], ("cut off",)),
         (lambda: take()[: round(0.8 * RATE)], ("cut off",)),
         (lambda: noise(1, -55), ("silent",)),

@@ -17,7 +17,8 @@ from typing import Any
 OPENING_S = 10.0  # a Bluetooth headset takes some seconds to wake
 STALL_S = 3.0
 BLOCK_S = 0.02
-BUFFER_S = 1.0  # how long this program may be kept from running without losing sound; under ALSA it adds no delay
+# How long this program may be kept from running without losing sound. Only ALSA is known to allow so much.
+BUFFER_S = {"input": 1.0, "output": 0.4}
 SERVER_RATE = 48_000
 
 _outbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
@@ -49,7 +50,7 @@ def _devices(portaudio: Any, side: str) -> list[dict[str, Any]]:
         if channels := device[f"max_{side}_channels"]:
             rate = SERVER_RATE if served else round(device["default_samplerate"])
             name = name if device["hostapi"] == portaudio.default.hostapi else f"{name} ({system})"
-            buffer = BUFFER_S if system == "ALSA" else "high"
+            buffer = BUFFER_S[side] if system == "ALSA" else "high"
             found.append({"index": device["index"], "name": name, "channels": channels, "rate": rate, "buffer": buffer})
     return sorted(found, key=lambda device: device["index"] != portaudio.default.device[side])
 

@@ -13,7 +13,7 @@ from workbench.core.errors import WorkbenchError
 
 _BLOCK_S = 0.05
 # Devices swallow the first and last moments of a stream. The tail also outlasts the driver's buffer.
-_LEAD_S, _TAIL_S = 0.05, 1.5
+_LEAD_S, _TAIL_S = 0.05, 0.8
 
 
 class Player:

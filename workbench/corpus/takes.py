@@ -16,7 +16,8 @@ _TRIGGER_DB = QUIET_DB - 5
 _UNDER_USUAL_DB = 18.0
 _SHORTEST_S = 0.1
 _EDGE_FRAMES = 3
-_GAP_S, _GAP_EDGE = 0.002, 0.01
+_GAP_S, _REACH_S = 0.002, 0.008  # the reach spans a pitch period
+_AUDIBLE, _LOUD_SHARE = 0.01, 0.2
 
 
 class Verdict(Struct, frozen=True):
@@ -75,14 +76,16 @@ def _reaches_edge(levels: Floats, one_word: bool) -> bool:
 
 
 def _has_gap(samples: Floats, rate: int) -> bool:
-    """Zeros that begin and end abruptly in the middle of sound, as a driver puts in for what it lost."""
-    size = max(2, round(_GAP_S * rate))
-    edges = np.flatnonzero(np.diff(samples == 0, prepend=False, append=False)).reshape(-1, 2)
-    edges = edges[(edges[:, 1] - edges[:, 0] >= size) & (edges[:, 0] >= size) & (edges[:, 1] <= len(samples) - size)]
-    return any(
-        min(np.abs(samples[start - size : start]).max(), np.abs(samples[stop : stop + size]).max()) > _GAP_EDGE
-        for start, stop in edges
-    )
+    """Zeros with sound right up to both ends, as a driver puts in for what it lost, or zeros that cut off loud sound,
+    as when a microphone is unplugged. A noise gate does neither.
+    """
+    runs = np.flatnonzero(np.diff(samples == 0, prepend=False, append=False)).reshape(-1, 2)
+    reach, loud = max(1, round(_REACH_S * rate)), max(_AUDIBLE, _LOUD_SHARE * float(samples.max()))
+    for start, stop in runs[runs[:, 1] - runs[:, 0] >= max(2, _GAP_S * rate)]:
+        before = np.abs(samples[max(0, start - reach) : start]).max(initial=0)
+        if before > loud or min(before, np.abs(samples[stop : stop + reach]).max(initial=0)) > _AUDIBLE:
+            return True
+    return False
 
 
 def warm_up() -> None:

@@ -2,15 +2,18 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 from tests.gui.driving import click
 from tests.gui.record.operating import Operator, assert_holds, babble, word
 from tests.virtual_audio import RATE, trimmed, wait_for
 from workbench.audio.capture import Input
+from workbench.audio.driver import BUFFER_S
 from workbench.corpus.tokens import Speaker
 from workbench.gui.record import prompter
 from workbench.gui.record.listener import remember_input, remembered_input
@@ -47,6 +50,20 @@ def test_the_sound_server_is_killed_and_comes_back(operator):
     operator.server.start()
     operator.take(word(1))
     assert (operator.project.tokens[-1].word, operator.cue.prompt) == ("no", "Thank you")
+
+
+def test_the_microphone_is_unplugged(operator):
+    operator.prepare().take(word())
+    operator.start()
+    operator.begin_to_say(vowel := 0.3 * np.sin(np.arange(60 * RATE) / 20))
+    operator.server.unplug_microphone()
+    operator.wait(lambda: "only zeros" in operator.note)
+    operator.press("Space")
+    operator.settle()
+    finished, broken = operator.project.tokens
+    assert_holds(operator.project.read(finished), word())
+    assert (broken.excluded, broken.label("fault")) == (True, "drop-out")
+    assert operator.project.read(broken).max() == pytest.approx(vowel.max(), abs=1e-4)
 
 
 def test_the_sound_server_stalls(operator):
@@ -106,6 +123,21 @@ def test_the_server_moves_the_stream_to_another_source(operator):
     operator.server.speak(word(2), device="spk")
     operator.wait(lambda: "another microphone" in operator.note)
     assert not operator.prompter.running
+
+
+def test_a_take_during_which_the_driver_could_not_run_is_whole_or_bad(operator):
+    operator.prepare().start()
+    operator.begin_to_say(spoken := babble(4))
+    (driver,) = [child for child in psutil.Process().children() if "driver.py" in " ".join(child.cmdline())]
+    driver.suspend()
+    time.sleep(1.8 * BUFFER_S["input"])
+    driver.resume()
+    microphone = operator.pane.listener.microphone
+    operator.wait(lambda: microphone.sounded < microphone.position - RATE // 2 or microphone.error)
+    operator.press("Space")
+    operator.settle()
+    (token,) = operator.project.tokens
+    assert token.excluded or np.array_equal(trimmed(operator.project.read(token)), trimmed(spoken))
 
 
 def test_all_zeros(operator, monkeypatch):

@@ -27,7 +27,7 @@ def add_takes(operator, count, **changes):
 
 
 def test_from_an_empty_project_to_the_first_prompt(qtbot, operator):
-    click(qtbot, operator.pane, "Add a speaker…")
+    operator.press("Space")
     dialog = operator.pane.findChild(SpeakerDialog)
     qtbot.keyClicks(dialog.name, " <b>s1 ")
     dialog.sex.setCurrentText("Female")
@@ -79,6 +79,14 @@ def test_a_sitting_resumes_with_its_speaker_script_and_order(qtbot, operator, tm
     assert operator.prompter.sitting is None
     open_project(qtbot, operator.session, tmp_path / "p.h5")
     assert (operator.prompter.sitting.speaker, operator.prompter.slot) == ("s2", slots[9])
+
+
+def test_looking_at_another_speaker_elsewhere_does_not_change_who_is_recorded(operator):
+    operator.prepare(speaker="s1").prepare(speaker="s2")
+    operator.window.show_pane("Models")
+    operator.session.select(speaker="s1")
+    operator.window.show_pane("Record")
+    assert operator.prompter.sitting.speaker == "s2"
 
 
 def test_the_grid_shows_what_is_missing(operator):

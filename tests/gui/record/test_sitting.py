@@ -103,7 +103,7 @@ def test_three_speakers_record_hands_free_and_are_studied(operator, shared):
             spoken.append((speaker, prompt, as_16_bit(soxr.resample(sound.samples, sound.rate, RATE))))
             return spoken[-1][2]
 
-        operator.prepare(["backward", "forward"], speaker=speaker, mode="Hands-free", rounds=rounds, order="random")
+        operator.prepare(["backward", "seven"], speaker=speaker, mode="Hands-free", rounds=rounds, order="random")
         operator.press("Space")
         for _ in range(2 * rounds):
             operator.answer(next_repetition)

@@ -7,14 +7,14 @@ from workbench.gui.record.listener import Listener
 from workbench.gui.widgets import tooltip
 
 RED = "#B3261E"
-_TEXT = "● Microphone open"
+OPEN = "● Microphone open"
 
 
 class Badge(QPushButton):
     """It stands in the status bar, and its words in the window's title, which shows when that is minimised."""
 
     def __init__(self, listener: Listener, pane: QWidget) -> None:
-        super().__init__(_TEXT, pane)
+        super().__init__(OPEN, pane)
         self._listener = listener
         self.setStyleSheet(f"QPushButton {{ background: {RED}; color: white; border-radius: 4px; padding: 3px 10px; }}")
         self.setToolTip(tooltip("Click to close it."))
@@ -28,5 +28,5 @@ class Badge(QPushButton):
         if isinstance(window, QMainWindow) and not window.statusBar().isAncestorOf(self):
             window.statusBar().addPermanentWidget(self)
         self.setVisible(is_open)
-        title = window.windowTitle().removeprefix(f"{_TEXT} – ")
-        window.setWindowTitle(f"{_TEXT} – {title}" if is_open else title)
+        title = window.windowTitle().removeprefix(f"{OPEN} – ")
+        window.setWindowTitle(f"{OPEN} – {title}" if is_open else title)

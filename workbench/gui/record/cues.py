@@ -10,10 +10,11 @@ def cue_for(prompter: Prompter) -> Cue:
     if not sitting:
         return Cue()
     cue = Cue(signal=_signal(prompter), go=prompter.go, microphone_open=microphone is not None)
+    whose = f"session {sitting.session} of {sitting.speaker}"
     if prompter.mode == FREE:
         seconds = (microphone.position - prompter.span[0]) // microphone.rate if microphone and prompter.go else 0
-        return cue._replace(prompt=f"{seconds // 60}:{seconds % 60:02}", progress="Free recording")
-    progress = f"{sitting.done:,} of {len(sitting.slots):,} done · {sitting.script.describe(sitting.session)}"
+        return cue._replace(prompt=f"{seconds // 60}:{seconds % 60:02}", progress=f"Free recording · {whose}")
+    progress = f"{sitting.done:,} of {len(sitting.slots):,} done · {whose}"
     if prompter.slot:
         return cue._replace(prompt=prompter.slot.text, progress=progress)
     if prompter.checking:

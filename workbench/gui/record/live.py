@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 SECONDS, _PER_SECOND, _WAVE_ROWS = 6, 100, 81
 _COLUMNS = SECONDS * _PER_SECOND
-_WEAKEST_TOP_DB = -65  # so that the noise of an empty room is not drawn black
+_WEAKEST_TOP_DB = -55  # so that the noise of an empty room is not drawn black
 _PASSING, _TAKEN, _CLIPPED = 1, 2, 3
 
 

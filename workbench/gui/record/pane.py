@@ -56,6 +56,7 @@ class RecordPane(Pane):
         self.start_button = button("Start", self.start_or_stop, "Space")
         self.views = QTabWidget(documentMode=True)
         self._scanned = self._only_zeros = False
+        self._bad_news = ""
         self._lay_out()
         self._connect()
 
@@ -68,8 +69,8 @@ class RecordPane(Pane):
         layout = column(self.devices, self.choices, row(self.stage, self.prompts), transport, self.note, self.views)
         layout.setStretch(2, 1)
         layout.setStretch(5, 1)
+        self.views.currentChanged.connect(lambda index: layout.setStretch(5, 3 if index else 1))
         self.body.setLayout(layout)
-        self.setFocusProxy(self.stage)
         # A click must not take the keys away from the sitting.
         buttons, lists = self.body.findChildren(QAbstractButton), self.body.findChildren(QComboBox)
         for control, used in [*((b, b.pressed) for b in buttons), *((c, c.activated) for c in lists)]:
@@ -88,6 +89,7 @@ class RecordPane(Pane):
         self.listener.ticked.connect(self._tick)
         prompter.changed.connect(self._show_cue)
         self.devices.quiet_wanted.connect(prompter.pause)
+        self.prompts.pressed.connect(lambda: self.stage.setFocus())
         self.choices.chosen.connect(self._sitting_chosen)
         session.project_closing.connect(self.shut_down)
         session.selection_changed.connect(self._follow_selection)
@@ -105,16 +107,19 @@ class RecordPane(Pane):
             self.listener.close()
             self.show_advice("Add the first speaker to begin recording.", "Add a speaker…", self.choices.add_speaker)
         else:
-            if self.body.isHidden():
-                self.show_body()
-                self.stage.setFocus()
+            self.show_body()
             self.coverage.refresh()
             if not self._scanned:
                 self._scanned = True
                 self.devices.rescan()
+        if self.focusProxy() is not (first := self.next_button if self.body.isHidden() else self.stage):
+            self.setFocusProxy(first)
+            self.setFocus()
 
     def tell(self, message: str, bad: bool) -> None:
         self.note.setText(message)
+        self._bad_news = message if bad else ""
+        self._show_cue()
         self.note.setStyleSheet(_NOTE_STYLE.format(f"#50{COLOURS[5][1:]}" if bad else "transparent"))
 
     def start_or_stop(self) -> None:
@@ -169,7 +174,7 @@ class RecordPane(Pane):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.stage.setFocus()
+        self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Prompts that nobody can see are not asked. A free recording goes on, under the badge."""
@@ -188,8 +193,8 @@ class RecordPane(Pane):
             self.prompter.move_to((len(sitting.slots) if self.prompter.index is None else self.prompter.index) + step)
 
     def _follow_selection(self) -> None:
-        """An open microphone means that a sitting is under way, and a glance at another speaker must not change it."""
-        if self.session.speaker and not self.listener.microphone:
+        """A glance at another speaker, in mid-sitting or from another pane, must not change who is recorded."""
+        if self.isVisible() and self.session.speaker and not self.listener.microphone:
             self.choices.choose_speaker(self.session.speaker)
 
     def _sitting_chosen(self) -> None:
@@ -213,6 +218,6 @@ class RecordPane(Pane):
     def _show_cue(self) -> None:
         cue = cue_for(self.prompter)
         self.stage.show_cue(cue)
-        self.full_screen.show_cue(cue)
+        self.full_screen.show_cue(cue._replace(progress=self._bad_news or cue.progress))
         self.start_button.setText("Stop" if self.prompter.running else "Start")
         self.start_button.setEnabled(self.prompter.running or bool(self.prompter.slot) or self.prompter.mode == FREE)

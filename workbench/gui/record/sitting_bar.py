@@ -2,7 +2,7 @@
 
 import msgspec
 from natsort import natsorted
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
@@ -37,7 +37,8 @@ class SittingBar(QWidget):
         self.speaker.setMinimumContentsLength(6)
         self.speaker.setMaximumWidth(170)
         self.session = Choice("Session", self._sit)
-        self.mode = Choice("Mode", self._sit, MODES)
+        self.mode = Choice("Mode", self._mode_chosen)
+        self.mode.fill(MODES, str(QSettings().value("recording mode", "")))
         self.mode.setToolTip(tooltip("Manual: Space starts and stops each take.\nHands-free: a pause ends each take."))
         self.consent = label()
         add, edit = button("Add…", self.add_speaker, "Add a speaker."), button("Notes…", self.edit_speaker)
@@ -98,6 +99,10 @@ class SittingBar(QWidget):
 
     def _speaker_chosen(self) -> None:
         self.session.fill(*sessions_for(self.script, self.speaker.currentText(), self._session.tokens))
+        self._sit()
+
+    def _mode_chosen(self) -> None:
+        QSettings().setValue("recording mode", self.mode.currentText())
         self._sit()
 
     def _sit(self) -> None:

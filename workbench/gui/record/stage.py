@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QTextOption
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from workbench.gui.record.badge import RED
+from workbench.gui.record.badge import OPEN, RED
 
 _GO = "#00795A"
 _SMALLEST_PX = 11
@@ -60,7 +60,7 @@ class Stage(QWidget):
         band = max(30, self.height() // 12)
         top, bottom = QRect(0, 0, self.width(), band), QRect(0, self.height() - band, self.width(), band)
         middle = self.rect().adjusted(band // 2, band, -band // 2, -band)
-        bottom.adjust(band // 3, 0, -band // 3, 0)
+        bottom.adjust(band // 3, 0, -band // 3, -band // 5)
         ink = palette.text().color()
         faint = QColor(ink.red(), ink.green(), ink.blue(), 140)
         with QPainter(self) as painter:
@@ -73,12 +73,11 @@ class Stage(QWidget):
             font.setPixelSize(max(13, band // 3))
             painter.setFont(font)
             painter.setPen(faint)
-            painter.drawText(bottom, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft, cue.progress)
+            room = bottom.adjusted(0, -2 * band, -painter.fontMetrics().horizontalAdvance(f"  {OPEN}"), 0)
+            painter.drawText(room, Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap, cue.progress)
             if cue.microphone_open:
                 painter.setPen(QColor(RED).lighter(170 if ink.lightness() > 128 else 100))
-                painter.drawText(
-                    bottom, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, "● Microphone open"
-                )
+                painter.drawText(bottom, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, OPEN)
             font.setPixelSize(_fitting_size(cue.prompt, middle.width(), middle.height()))
             option = QTextOption(Qt.AlignmentFlag.AlignCenter)
             option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
