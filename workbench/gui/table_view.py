@@ -42,7 +42,7 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _DISPLAY) -> object:
         if role == _DISPLAY:
-            return self.table.text(self.rows[index.row()][index.column()], index.column())
+            return f" {self.table.text(self.rows[index.row()][index.column()], index.column())} "
         if role == _ALIGNMENT:
             return self._alignments[index.column()]
         return self._bold if role == _FONT and index.row() < len(self.table.summary) else None
@@ -52,7 +52,7 @@ class _Model(QAbstractTableModel):
             return None
         name = self.table.header[section]
         if role == _DISPLAY:
-            return name
+            return f" {name} "
         if role == _ALIGNMENT:
             return self._alignments[section]
         return tooltip(self.table.hints.get(name, "")) if role == _TOOLTIP else None
@@ -74,10 +74,6 @@ class TableView(QWidget):
         self._model = _Model(self)
         self.grid.setModel(self._model)
         self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.grid.setStyleSheet(
-            "QTableView::item { padding: 0 4px } QHeaderView::section { padding: 2px 6px }"
-            "QTableView::item:selected { background: palette(highlight); color: palette(highlighted-text) }"
-        )
         self.grid.horizontalHeader().setHighlightSections(False)
         self.grid.verticalHeader().hide()
         self.grid.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)

@@ -20,7 +20,7 @@ def prepare_demo(project: Project, *, memo: Memo | None = None, progress: Progre
             raise WorkbenchError(f"{project.path.name} holds other tokens. Give the demo a project of its own.")
         progress.stage("Synthesising voices")
         with project.together():
-            project.add(progress.over(synthetic_corpus()))
+            project.add(progress.over(synthetic_corpus(sessions=5, repetitions=3)))
             project.set_setting("demo", True)
     if project.runs:
         return load_run(project)
