@@ -13,6 +13,7 @@ from workbench.core.progress import Progress
 from workbench.corpus.tokens import Role, Token, fingerprint
 from workbench.store.project import Project
 from workbench.study import scoring
+from workbench.study.calibrating import fit_calibrations, with_calibrations
 from workbench.study.design import design_study
 from workbench.study.information import measure_information
 from workbench.study.kinds import AnyFeatures
@@ -134,5 +135,7 @@ def run_study(project: Project, recipe: Recipe, *, memo: Memo | None = None, pro
         raise WorkbenchError(f"{project.path.name} is open read-only, so a run could not be saved in it.")
     study = Study(project, recipe, memo=memo, progress=progress)
     run = study.run()
+    if recipe.calibrate:
+        run = with_calibrations(run, fit_calibrations(project, run, run.outcomes, study.progress, study.frames))
     study.progress.stage("Saving")
     return save_run(project, run, {"results": [result._asdict() for result in results(run)]})

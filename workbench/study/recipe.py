@@ -58,6 +58,12 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     information: str = ""  # the system whose features and model NIDD, NIER and NRER describe
     by_sex: bool = False  # also let each sex compete alone
     populations: tuple[Annotated[int, Meta(ge=2)], ...] = ()
+    calibrate: Annotated[
+        bool, Meta(title="Calibrate now", description="Otherwise it is done when you first identify or verify.")
+    ] = False
+    false_alarms: Annotated[
+        float, Meta(ge=0, le=0.5, title="False alarms", description="The share of strangers who may be given a name.")
+    ] = 0.05
     seed: Seed = 0
     split: SplitSettings = SplitSettings()
     systems: Annotated[dict[str, System], Meta(min_length=1)]

@@ -12,6 +12,7 @@ from workbench.core.text import counted
 from workbench.corpus.tokens import ROLES, Role
 from workbench.models.base import Parameters
 from workbench.store.project import Project
+from workbench.study.calibration import Calibration
 from workbench.study.kinds import AnyFeatures, AnyModel
 from workbench.study.recipe import Recipe
 
@@ -78,6 +79,7 @@ class Outcome(Struct, frozen=True, kw_only=True, eq=False):
     trained: Trained
     weights: Floats | None  # (1 or speakers, parts), before each row is divided by its mean
     scores: Floats  # (test tokens, speakers); the least wins, and infinity is a speaker without that word
+    calibration: Calibration | None = None  # see `calibrated`
 
 
 class Run(Struct, frozen=True, kw_only=True, eq=False):

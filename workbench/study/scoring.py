@@ -33,10 +33,21 @@ def _tasks(items: Iterable[Item], size: Callable[[Item], int], enough: int) -> I
         yield task
 
 
-def extract(project: Project, tokens: Sequence[Token], features: FeatureSet, progress: Progress) -> list[Floats]:
+def extract(
+    project: Project,
+    tokens: Sequence[Token],
+    features: FeatureSet,
+    progress: Progress,
+    channel: Callable[[Token, Floats], Floats] | None = None,
+) -> list[Floats]:
+    """`channel` changes each sound first."""
+
     def extract_some(task: list[Token]) -> list[Floats]:
         sounds = zip(task, project.read_many(task), strict=True)
-        return [features.extract(samples, token.rate, token.endpoints) for token, samples in sounds]
+        return [
+            features.extract(channel(token, samples) if channel else samples, token.rate, token.endpoints)
+            for token, samples in sounds
+        ]
 
     tasks = list(_tasks(tokens, lambda token: token.length, _SAMPLES_PER_TASK))
     progress.stage("Computing features", len(tasks))
