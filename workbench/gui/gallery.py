@@ -74,7 +74,8 @@ class Gallery(QWidget):
                 self.choices[title].setItemData(place, tooltip(picker.hints.get(name, "")), Qt.ItemDataRole.ToolTipRole)
         with QSignalBlocker(self.tabs):
             for place, view in enumerate(self._views):
-                self.tabs.setTabVisible(place, bool(view.applies(run)))
+                if (applies := bool(view.applies(run))) != self.tabs.isTabVisible(place):  # else Qt leaves a gap
+                    self.tabs.setTabVisible(place, applies)
             if not self.view.applies(run):
                 self.tabs.setCurrentIndex(0)
         self._show()
@@ -133,3 +134,25 @@ def advise_to_run(pane: Pane) -> None:
             "Run study",
             lambda: session.command_requested.emit("run"),
         )
+
+
+class GalleryPane(Pane):
+    """A pane that shows a gallery of the chosen run, or says how to get a run."""
+
+    def __init__(self, session: Session, views: Sequence[View]) -> None:
+        super().__init__(session)
+        self.gallery = Gallery(session, views)
+        self._shown: Run | None = None
+        self.watch(session.run_changed, session.tokens_changed, session.saving_changed)
+
+    def refresh(self) -> None:
+        run = self.session.run
+        if not run:
+            advise_to_run(self)
+        elif run is not self._shown:
+            self.show_run(run)
+        self._shown = run
+
+    def show_run(self, run: Run) -> None:
+        self.show_body()
+        self.gallery.show_run(run)

@@ -46,7 +46,7 @@ class Pane(QWidget):
     def show_advice(self, text: str, button_text: str = "", next_step: Callable[[], object] | None = None) -> None:
         """In place of an empty pane: what to do next, and the button for it."""
         self.advice.setText(text)
-        self.next_button.setText(button_text)
+        self.next_button.setText(button_text.replace("&", "&&"))
         self.next_button.setVisible(next_step is not None)
         self._next_step = next_step or self.refresh
         self._pages.setCurrentIndex(1)

@@ -151,13 +151,15 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        on_corpus = self.corpus.geometry().contains(self.splitter.mapFrom(self, event.position().toPoint()))
+        on_pane = self.tabs.geometry().contains(self.splitter.mapFrom(self, event.position().toPoint()))
         if paths[0].suffix.lower() in (".h5", ".hdf5"):
             self.session.open(paths[0])
-        elif on_corpus or not self.pane(PANES[self.tabs.currentIndex()]).take_files(paths):
-            inspectable = not (on_corpus or self.session.project) and len(paths) == 1 and paths[0].is_file()
-            if not (inspectable and self.pane("Inspect").take_files(paths) and self.show_pane("Inspect")):
-                files.import_files(self, paths)
+        elif on_pane and self.pane(PANES[self.tabs.currentIndex()]).take_files(paths):
+            return
+        elif on_pane and not self.session.project and len(paths) == 1 and self.pane("Inspect").take_files(paths):
+            self.show_pane("Inspect")
+        else:
+            files.import_files(self, paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         settings = QSettings()

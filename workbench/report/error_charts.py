@@ -5,7 +5,7 @@ import numpy as np
 from workbench.core.errors import WorkbenchError
 from workbench.core.text import counted
 from workbench.report import error_tables
-from workbench.report.charts import Axis, Bars, Chart, Image, Line, Panel, Points, grouped_bars
+from workbench.report.charts import Axis, Bars, Chart, Image, Layer, Line, Panel, Points, grouped_bars
 from workbench.report.palette import system_colour
 from workbench.report.tables import Table
 from workbench.study import evidence
@@ -18,6 +18,7 @@ from workbench.study.trials import Sweep
 
 _ERROR = "Identification error (%)"
 _MOST_PAIRED_BARS = 40
+_MOST_CELLS = 100
 
 
 def error_rates_chart(run: Run, group: Group) -> Chart:
@@ -94,12 +95,15 @@ def confusion_chart(run: Run, system: str) -> Chart:
     np.add.at(counts, (decisions.speaker, decisions.decided), 1)
     rows = [(name, *row) for name, row in zip(speakers, counts.tolist(), strict=True)]
     mistakes, edges = (counts - np.diag(counts.diagonal())).astype(float), (-0.5, len(speakers) - 0.5)
-    image = Image(mistakes, edges, edges, (0, max(1, mistakes.max())), "grey", "Wrong decisions")
+    cells: list[Layer] = [Image(mistakes, edges, edges, (0, max(1, mistakes.max())), "grey", "Wrong decisions")]
+    if len(speakers) > _MOST_CELLS:
+        once, often = (np.array(np.nonzero(where), float) for where in (mistakes == 1, mistakes > 1))
+        cells = [Points(once[1], once[0], "once", 0, 3), Points(often[1], often[0], "more often", 5, 6)]
     diagonal = Line(np.array(edges), np.array(edges), colour=4, faint=True)
     return Chart(
         f"confusions_{system}",
         f"Who is taken for whom: {system}",
-        [Panel([image, diagonal], Axis.of("Taken for", speakers), Axis.of("Speaker", speakers, downwards=True))],
+        [Panel([*cells, diagonal], Axis.of("Taken for", speakers), Axis.of("Speaker", speakers, downwards=True))],
         caption=f"{counted(int(mistakes.sum()), 'error')} in {counted(len(decisions.rows), 'trial')}; "
         "right decisions are not drawn.",
         size_cm=(15, 13),

@@ -37,7 +37,7 @@ _STYLE = {
     "axes.linewidth": 0.6,
     "xtick.major.width": 0.6,
     "ytick.major.width": 0.6,
-    "hatch.linewidth": 0.4,
+    "hatch.linewidth": 0.7,
     "legend.frameon": False,
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
@@ -91,7 +91,9 @@ def _draw_series(axes: Axes, layer: Bars | Line | Points, style: int) -> object:
         left, right = layer.x - layer.width / 2, layer.x + layer.width / 2
         bottom, top = np.broadcast_arrays(base, base + np.nan_to_num(layer.y))
         corners = np.array([[left, bottom], [left, top], [right, top], [right, bottom]]).transpose(2, 0, 1)
-        bars = PolyCollection(list(corners), facecolor=colour, edgecolor="#222222", linewidth=0.3, hatch=hatch or None)
+        bars = PolyCollection(
+            list(corners), facecolor=colour, edgecolor="#222222", linewidth=0.3, hatch=hatch or None, hatchcolor="white"
+        )
         bars.sticky_edges.y.append(0)
         return axes.add_collection(bars)
     if isinstance(layer, Points):

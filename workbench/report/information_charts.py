@@ -151,7 +151,7 @@ def small_multiples(run: Run, measure: Measure, page: int = 0) -> Chart:
     bottom, top = min(values.min(), 0) - room, max(values.max(), 0) + room
     across = min(_ACROSS, len(groups))
     down, column = np.divmod(np.arange(len(groups)), across)
-    lefts, bases = column * (len(parts) + 2.0), down * -1.12 * (top - bottom)
+    lefts, bases = column * (len(parts) + 2.0), down * -1.05 * (top - bottom)
 
     def laid_out(numbers: list[Floats]) -> Floats:
         return np.concatenate(numbers).clip(bottom, top)
@@ -166,15 +166,15 @@ def small_multiples(run: Run, measure: Measure, page: int = 0) -> Chart:
         for sex in np.unique(sexes).tolist()
         for of in [sexes == sex]
     ]
+    spans = np.add.outer(lefts, [-0.5, len(parts) - 0.5, np.nan]).ravel()
     layers += [
-        Line(
-            np.add.outer(lefts, [-0.5, len(parts) - 0.5, np.nan]).ravel(), np.repeat(bases, 3), colour=None, faint=True
-        ),
+        Line(spans, np.repeat(bases, 3), colour=None, faint=True),
+        Line(spans, np.repeat(bases + top, 3), colour=GREY, faint=True),  # a roof ties each name to the bars below
         Notes(
-            lefts + len(parts) / 2,
-            bases + top + 0.12 * (top - bottom),
-            [run.design.speakers[group.members[0]] for group in groups],
-            (0.5, 1),
+            lefts + len(parts) - 0.5,
+            bases + top - 0.03 * (top - bottom),
+            [run.design.speakers[g.members[0]] for g in groups],
+            (1, 1),
         ),
     ]
     short = max(map(len, parts)) <= 4
@@ -191,7 +191,7 @@ def small_multiples(run: Run, measure: Measure, page: int = 0) -> Chart:
             (-1.5, lefts.max() + len(parts)),
             x_ticks,
         ),
-        Axis(unit, (bases[-1] + bottom, top + 0.12 * (top - bottom)), y_ticks),
+        Axis(unit, (bases[-1] + bottom, top + 0.05 * (top - bottom)), y_ticks),
     )
     return Chart(
         name,

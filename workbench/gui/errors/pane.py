@@ -7,15 +7,14 @@ from PySide6.QtWidgets import QSplitter
 from workbench.core.arrays import Bools
 from workbench.gui.errors.editor import WeightEditor
 from workbench.gui.errors.mistakes import Mistakes
-from workbench.gui.gallery import GROUP, Gallery, Picker, View, advise_to_run
-from workbench.gui.pane import Pane
+from workbench.gui.gallery import GROUP, GalleryPane, Picker, View
 from workbench.gui.session import Session
 from workbench.gui.widgets import column
 from workbench.report import error_charts as charts
 from workbench.report import error_tables as tables
 from workbench.study.evidence import each_speaker, trials_of
 from workbench.study.record import Run
-from workbench.study.results import contests
+from workbench.study.results import contests, overall_decisions
 from workbench.study.weightings import MEANINGS
 
 SYSTEM = Picker("System", lambda run: {name: name for name in run.recipe.systems}, MEANINGS)
@@ -53,12 +52,12 @@ VIEWS = (
 )
 
 
-class ErrorsPane(Pane):
+class ErrorsPane(GalleryPane):
     KEYS = WeightEditor.KEYS
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.gallery, self.mistakes, self.editor = Gallery(session, VIEWS), Mistakes(session), WeightEditor(session)
+        super().__init__(session, VIEWS)
+        self.mistakes, self.editor = Mistakes(session), WeightEditor(session)
         self.gallery.layout().addWidget(self.editor)  # type: ignore[union-attr]
         self.editor.hide()
         self.editor.tested.connect(lambda: self.gallery.show_view("Tests"))
@@ -70,19 +69,11 @@ class ErrorsPane(Pane):
         self.gallery.view_changed.connect(self._view_changed)
         self.gallery.display.table_view.picked.connect(self._cell_picked)
         self.gallery.display.chart_view.clicked.connect(self._chart_clicked)
-        self.watch(session.run_changed, session.tokens_changed, session.saving_changed)
-        self._shown: Run | None = None
 
-    def refresh(self) -> None:
-        run = self.session.run
-        if not run:
-            advise_to_run(self)
-        elif run is not self._shown:
-            self.show_body()
-            self.gallery.show_run(run)
-            if run.recipe.populations and self.gallery.view.title == "Table":
-                self.gallery.show_view("Populations")
-        self._shown = run
+    def show_run(self, run: Run) -> None:
+        super().show_run(run)
+        if run.recipe.populations and self.gallery.view.title == "Table":
+            self.gallery.show_view("Populations")
 
     def shut_down(self) -> None:
         self.mistakes.player.close()
@@ -108,10 +99,12 @@ class ErrorsPane(Pane):
 
     def _chart_clicked(self, _panel: int, x: float, y: float) -> None:
         run = self.session.run
-        if run and self.gallery.view.title == "Confusions":
-            outcome, names = run.outcome(self.gallery.value(SYSTEM)), run.design.speakers
-            speaker, decided = np.clip([round(y), round(x)], 0, len(names) - 1)
-            among = (run.design.speaker[run.design.rows("test")] == speaker) & (
-                outcome.scores.argmin(axis=1) == decided
-            )
+        if not run or self.gallery.view.title != "Confusions":
+            return
+        outcome, names = run.outcome(self.gallery.value(SYSTEM)), run.design.speakers
+        found = overall_decisions(run, outcome)
+        if found.wrong.any():  # with many speakers a cell is too small to hit, so the nearest error counts
+            nearest = np.where(found.wrong, np.hypot(found.decided - x, found.speaker - y), np.inf).argmin()
+            speaker, decided = found.speaker[nearest], found.decided[nearest]
+            among = (found.speaker == speaker) & (found.decided == decided)
             self.mistakes.show_among(run, outcome, among, f"{names[speaker]} taken for {names[decided]}")

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from workbench.gui.gallery import GROUP, Gallery, Picker, View, advise_to_run
-from workbench.gui.pane import Pane
+from workbench.gui.gallery import GROUP, GalleryPane, Picker, View
 from workbench.gui.session import Session
 from workbench.gui.widgets import column
 from workbench.report import information_charts as charts
@@ -56,28 +55,18 @@ VIEWS = (
 )
 
 
-class InformationPane(Pane):
+class InformationPane(GalleryPane):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.gallery = Gallery(session, VIEWS)
+        super().__init__(session, VIEWS)
         self.gallery.display.chart_view.clicked.connect(self._open_speaker)
         self.body.setLayout(column(self.gallery))
-        self.watch(session.run_changed, session.tokens_changed, session.saving_changed)
-        self._shown: Run | None = None
 
-    def refresh(self) -> None:
-        run = self.session.run
-        if not run:
-            advise_to_run(self)
-        elif not run.information:
-            first = run.outcomes[0].name
-            self.show_advice(
-                f"Run {run.id} measured no information.", f"Run again and measure {first}'s", self._measure
-            )
-        elif run is not self._shown:
-            self.show_body()
-            self.gallery.show_run(run)
-        self._shown = run
+    def show_run(self, run: Run) -> None:
+        if run.information:
+            super().show_run(run)
+        else:
+            offer = f"Run again and measure {run.outcomes[0].name}'s"
+            self.show_advice(f"Run {run.id} measured no information.", offer, self._measure)
 
     def _measure(self) -> None:
         if run := self.session.run:
