@@ -205,6 +205,19 @@ def test_a_cancelled_run_saves_nothing(make_project):
     assert project.runs == ()
 
 
+def test_a_speaker_erased_during_a_run_stays_erased(make_project):
+    project, name = make_project(spoken()), spoken()[0][0].speaker
+
+    class Erasing(Progress):
+        def stage(self, title, total=0):
+            if title == "Saving":
+                project.erase_speaker(name)
+
+    with pytest.raises(WorkbenchError, match="while the study ran"):
+        run_study(project, small(), progress=Erasing())
+    assert name.encode() not in project.path.read_bytes()
+
+
 @pytest.mark.parametrize(
     ("weights", "cause"), [([1, 2], "15 numbers"), ([0] * 15, "all zeros"), ({"x": [1] * 15}, "no row for")]
 )

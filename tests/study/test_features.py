@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.audio.files import read_sound
-from workbench.dsp.frames import resample
+from workbench.dsp.frames import resample, without_offset
 from workbench.study.features import LPCC, MFCC, MelBands
 
 RATE, SIZE, STEP = 12500, 320, 125
@@ -81,13 +81,15 @@ def test_deltas_use_the_neighbours_of_kept_frames(word):
 
 
 @pytest.mark.parametrize("features", [MFCC(), LPCC(), MelBands()])
-def test_gain_changes_nothing(word, features):
-    np.testing.assert_allclose(features.extract(word / 4, RATE), features.extract(word, RATE), atol=0.02)
+def test_gain_and_offset_change_nothing(word, features):
+    np.testing.assert_allclose(features.extract(word / 4 + 0.2, RATE), features.extract(word, RATE), atol=0.02)
 
 
 def test_the_users_endpoints_replace_the_detected_ones(word):
     features = MFCC(speech="word")
-    np.testing.assert_array_equal(features.extract(word, RATE, (0.2, 0.8)), features.compute(word, KEPT))
+    np.testing.assert_array_equal(
+        features.extract(word, RATE, (0.2, 0.8)), features.compute(without_offset(word), KEPT)
+    )
 
 
 def test_groups_of_bands_cover_the_filters_and_are_named_in_hertz():

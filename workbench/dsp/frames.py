@@ -61,6 +61,18 @@ def frame_levels(samples: Floats, starts: Ints, size: int) -> Floats:
     return levels
 
 
+@kernel
+def without_offset(samples: Floats) -> Floats:
+    """Less their mean."""
+    total, centred = 0.0, np.empty(len(samples), np.float32)
+    for n in range(len(samples)):
+        total += samples[n]
+    mean = np.float32(total / max(1, len(samples)))
+    for n in range(len(samples)):
+        centred[n] = samples[n] - mean
+    return centred
+
+
 def pre_emphasise(samples: Floats, coefficient: float) -> Floats:
     """y[n] = x[n] − coefficient · x[n − 1]."""
     emphasised = samples.copy()

@@ -4,6 +4,7 @@ import gc
 import logging
 import signal
 import sys
+import threading
 from importlib.resources import files as package_files
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -53,6 +54,7 @@ def run_window(project: Path | None = None, *, demo: bool = False) -> int:
     logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
     window = start(application)
     sys.excepthook = lambda _kind, error, _trace: window.session.failed.emit(explain(error))
+    threading.excepthook = lambda failure: window.session.failed.emit(explain(failure.exc_value))
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, application.quit))
     if demo:

@@ -15,7 +15,7 @@ from workbench.core.progress import Progress
 Result = TypeVar("Result")
 
 
-def explain(error: BaseException) -> str:
+def explain(error: BaseException | None) -> str:
     """A message for the user. What they cannot mend goes to the log in full."""
     if isinstance(error, WorkbenchError | OSError):
         return str(error)

@@ -138,4 +138,8 @@ def run_study(project: Project, recipe: Recipe, *, memo: Memo | None = None, pro
     if recipe.calibrate:
         run = with_calibrations(run, fit_calibrations(project, run, run.outcomes, study.progress, study.frames))
     study.progress.stage("Saving")
-    return save_run(project, run, {"results": [result._asdict() for result in results(run)]})
+    with project.together():
+        # Saving would bring back the name and models of somebody who was erased meanwhile.
+        if not set(run.design.speakers) <= set(project.speakers):
+            raise WorkbenchError("A speaker was removed or renamed while the study ran. Run it again.")
+        return save_run(project, run, {"results": [result._asdict() for result in results(run)]})

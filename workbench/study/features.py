@@ -13,7 +13,7 @@ from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.settings import Settings
 from workbench.dsp import cepstra
 from workbench.dsp.endpoints import find_speech, find_word, intensity
-from workbench.dsp.frames import STEP_S, cut_frames, frame_starts, pre_emphasise, resample
+from workbench.dsp.frames import STEP_S, cut_frames, frame_starts, pre_emphasise, resample, without_offset
 from workbench.dsp.lpc import lpc, lpc_to_cepstra
 
 Rate = Annotated[
@@ -85,7 +85,8 @@ class FeatureSet(Settings, frozen=True, kw_only=True):
 
     def extract(self, samples: Floats, rate: int, endpoints: tuple[float, float] | None = None) -> Floats:
         """The features of a token's speech, (frames, columns)."""
-        samples = resample(samples, rate, self.rate)
+        # A DC offset would leak into the lowest filter, and identify the recorder.
+        samples = resample(without_offset(samples), rate, self.rate)
         return self.compute(samples, self.speech_frames(samples, endpoints))
 
 
