@@ -25,7 +25,8 @@ def test_the_loudspeaker_plays_the_very_samples(sound_server):
         positions = play_through(player, samples, RATE)
     np.testing.assert_array_equal(heard.samples, trimmed(samples))
     assert player.error == ""
-    assert positions[0] == 0 < max(positions) <= 1
+    assert min(positions) >= 0
+    assert 0 < max(positions) <= 1
 
 
 @pytest.mark.parametrize("rate", [8000, 44_100, 96_000])

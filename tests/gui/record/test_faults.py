@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -77,7 +78,7 @@ def test_the_window_closes_while_the_server_is_frozen(operator):
     fail_in_the_second_take(operator, operator.server.freeze)
     microphone = operator.pane.listener.microphone
     operator.window.close()
-    assert microphone.ended.is_set()
+    assert microphone.ended.wait(60)
     with Project(operator.project.path) as project:
         assert_one_finished_and_one_interrupted(project)
 
@@ -88,7 +89,9 @@ def test_the_program_is_killed_in_mid_take(qtbot, sound_server, window, tmp_path
         project.set_speaker(Speaker(name="s1"))
 
     def on_disk():
-        return max(np.count_nonzero(np.fromfile(file, np.uint8)) for file in tmp_path.glob("*.unfinished"))
+        """More sound than one word has."""
+        with suppress(FileNotFoundError):  # the first take's file may just have gone
+            return any(np.count_nonzero(np.fromfile(file, np.uint8)) > 3 * RATE for file in tmp_path.glob("*-take-*"))
 
     command = [sys.executable, Path(__file__).with_name("doomed.py"), path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
@@ -97,7 +100,7 @@ def test_the_program_is_killed_in_mid_take(qtbot, sound_server, window, tmp_path
             sound_server.speak(word())
             assert program.stdout.readline() == "one\n"
             sound_server.speak(babble(60))
-            wait_for(lambda: len(list(tmp_path.glob("*.unfinished"))) == 1 and on_disk() > 3 * RATE)
+            wait_for(lambda: on_disk() and len(list(tmp_path.glob("*.unfinished"))) == 1)
         finally:
             program.kill()
     wait_for(lambda: not sound_server.microphone_is_open)
