@@ -9,6 +9,7 @@ import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
+from workbench.audio import joins
 from workbench.audio.decoding import decode
 from workbench.audio.files import read_sound, write_wav
 from workbench.core.errors import WorkbenchError
@@ -73,7 +74,7 @@ LOSSLESS = [
 ]
 
 
-@pytest.mark.parametrize("name", ["a.WAV", "a.mp3", "a.raw", "a"])
+@pytest.mark.parametrize("name", ["a.WAV", "a.mp3", "a.raw", "a", "é %d#.m4a"])
 @pytest.mark.parametrize(("container", "subtype"), LOSSLESS)
 def test_lossless_formats_whatever_their_name(read, container, subtype, name):
     sound = read(encoded(container, subtype), name)
@@ -166,14 +167,24 @@ def test_a_truncated_file_is_never_short_in_silence(read, kind):
             assert str(error)
 
 
-@pytest.mark.parametrize("kind", ["WAV", "AIFF", "NIST", "vorbis", "opus", "mp3"])
-def test_files_joined_end_to_end_are_never_short_in_silence(read, kind):
+@pytest.mark.parametrize("same", [False, True])
+@pytest.mark.parametrize("kind", WHOLE)
+def test_files_joined_end_to_end_are_never_short_in_silence(read, kind, same, capfd):
+    first = WHOLE[kind]()
     try:
-        sound = read(WHOLE[kind]() + WHOLE[kind]())
+        sound = read(first + (first if same else WHOLE[kind]()))  # each Ogg stream gets a serial number of its own
     except WorkbenchError as error:
         assert str(error)
     else:
         assert sound.warning or len(sound.samples) / sound.rate > 5.9
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_a_join_is_found_wherever_it_falls_among_the_blocks(monkeypatch):
+    monkeypatch.setattr(joins, "_BLOCK", 32)
+    for beginning, data in ((joins.FLAC, encoded("FLAC")), (joins.MP4, LOSSY["m4a"]()), (joins.OGG, LOSSY["opus"]())):
+        assert not joins.begins_again(io.BytesIO(data), beginning)
+        assert all(joins.begins_again(io.BytesIO(data[:size] + data[:20]), beginning) for size in range(100, 140))
 
 
 @pytest.mark.parametrize("kind", WHOLE)

@@ -40,3 +40,10 @@ def test_a_file_that_shrinks_gives_a_message(tmp_path):
         file.truncate(1000)
     with pytest.raises(WorkbenchError, match="has been changed"):
         sound.read(4000, 5000)
+
+
+def test_joined_flac_files_are_refused(tmp_path):
+    soundfile.write(path := tmp_path / "a.flac", vowel(), 16000)
+    path.write_bytes(2 * path.read_bytes())
+    with pytest.raises(WorkbenchError, match="joined"):
+        seeking.open_sound(path)

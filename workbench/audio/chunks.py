@@ -5,6 +5,7 @@ from typing import BinaryIO, Literal
 
 from msgspec import Struct
 
+from workbench.audio.joins import JOINED
 from workbench.core.errors import WorkbenchError
 
 ByteOrder = Literal["little", "big"]
@@ -44,8 +45,8 @@ def _only_metadata(file: BinaryIO, position: int, size: int, order: ByteOrder) -
         head = file.read(9)
         if head[0] == 0:  # the padding after a chunk of odd length, which not every program writes
             head, position = head[1:], position + 1
-        if head.startswith((b"RIFF", b"FORM")):
-            raise WorkbenchError("it is several files joined end to end; import them one by one")
+        if head.startswith((b"RIFF", b"RIFX", b"RF64", b"FORM")):
+            raise WorkbenchError(JOINED)
         if _METADATA.match(head) or (head.startswith(b"TAG") and size - position == 128):
             return True
         position += 8 + int.from_bytes(head[4:8], order)

@@ -71,9 +71,11 @@ def _decode(container: av.container.InputContainer) -> Decoded:
 
 
 def decode_container(file: BinaryIO) -> Decoded:
+    # By name where there is one: PyAV prints a traceback whenever a damaged file leads a Python seek astray.
+    source = f"file:{file.name}" if hasattr(file, "name") else file
     try:
         with av.open(
-            file, "r", container_options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
+            source, "r", container_options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
         ) as container:
             return _decode(container)
     except av.FFmpegError:

@@ -13,6 +13,7 @@ from typing import BinaryIO
 import numpy as np
 import soundfile
 
+from workbench.audio import joins
 from workbench.audio.chunks import find_samples
 from workbench.audio.decoded import Decoded, check_size, length_warning
 from workbench.audio.sphere import decode_sphere
@@ -57,8 +58,8 @@ def _with_libsndfile(file: BinaryIO, narrow: bool = False) -> Decoded:
         frames = np.empty((length, channels), kind)
         try:
             read = sound.buffer_read_into(frames, kind) if length else 0
-        except soundfile.LibsndfileError as error:
-            raise WorkbenchError(f"it is damaged or cut short ({error.error_string.rstrip('.')})") from None
+        except soundfile.LibsndfileError:
+            raise WorkbenchError("it is damaged or cut short, and cannot be decoded") from None
     return Decoded(frames[:read], rate, length_warning(read / rate, length / rate) if read < length else "")
 
 
@@ -74,12 +75,12 @@ def _chunked(file: BinaryIO, size: int, narrow: bool) -> Decoded:
     return Decoded(sound.frames, sound.rate, length_warning(seconds, seconds * found.declared / found.actual))
 
 
-def _ogg(file: BinaryIO, size: int, first_serial: bytes) -> Decoded:
+def _ogg(file: BinaryIO, size: int) -> Decoded:
     file.seek(max(0, size - _LONGEST_OGG_PAGE))
     page = b"OggS\0" + file.read().rpartition(b"OggS\0")[2]
     whole = len(page) > 27 and len(page) >= 27 + page[26] + sum(page[27 : 27 + page[26]])
     # Of several streams in a row, libsndfile reads only the first.
-    sound = _with_libsndfile(file) if page[14:18] == first_serial or not whole else _with_ffmpeg(file)
+    sound = _with_ffmpeg(file) if joins.begins_again(file, joins.OGG) else _with_libsndfile(file)
     if whole and page[5] & 4:
         return sound
     return Decoded(sound.frames, sound.rate, "the file is cut short: its stream has no end")
@@ -92,10 +93,15 @@ def _by_content(file: BinaryIO, size: int, narrow: bool) -> Decoded:
     if head[8:12] in (b"WAVE", b"AIFF", b"AIFC"):
         return _chunked(file, size, narrow)
     if head.startswith(b"OggS"):
-        return _ogg(file, size, head[14:18])
+        return _ogg(file, size)
     if head.startswith(b"version https://git-lfs"):
         raise WorkbenchError("it is a Git LFS pointer, not the sound; run “git lfs pull”")
-    return _with_libsndfile(file, narrow) if head.startswith(b"fLaC") else _with_ffmpeg(file)
+    if head.startswith(b"fLaC"):
+        joins.refuse_joined(file, joins.FLAC)
+        return _with_libsndfile(file, narrow)
+    if head[4:8] == b"ftyp":
+        joins.refuse_joined(file, joins.MP4)
+    return _with_ffmpeg(file)
 
 
 def decode(path: str, *, narrow: bool = False) -> Decoded:

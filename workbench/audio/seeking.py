@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import soundfile
 
+from workbench.audio import joins
 from workbench.audio.channels import Channel, find_voices, take
 from workbench.audio.chunks import find_samples
 from workbench.audio.decoded import check_size
@@ -33,7 +34,8 @@ def _can_seek(sound: soundfile.SoundFile, path: Path) -> bool:
     """Only where a seek lands on the very sample, and the header is right about the length."""
     if sound.format == "FLAC":
         sound.seek(sound.frames - 1)
-        return len(sound.read(1)) == 1
+        with path.open("rb") as file:
+            return len(sound.read(1)) == 1 and not joins.begins_again(file, joins.FLAC)
     if sound.format not in ("WAV", "WAVEX", "RF64", "AIFF") or not sound.subtype.startswith(("PCM", "FLOAT", "DOUBLE")):
         return False
     with path.open("rb") as file:
