@@ -59,9 +59,19 @@ def test_a_manifest_as_people_save_it(folder, way):
     assert read(folder, SAVED[way]) == (EXPECTED, [])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_encodings_and_absolute_paths(folder, encoding):
     assert read(folder, CLEAN.replace("s/", f"{folder}/s/"), encoding) == (EXPECTED, [])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1252", "Bjørn"), ("cp1250", "Jiří"), ("cp1251", "Саша"), ("shift_jis", "田中")]
+)
+def test_an_older_encoding_is_refused_where_it_could_be_misread(folder, encoding, name):
+    assert read(folder, "path,speaker\r\ns/a.wav,Ann\r\n", encoding) == ([("s/a.wav", {"speaker": "Ann"})], [])
+    entries, (cause,) = read(folder, f"path,speaker\r\ns/a.wav,{name}\r\n", encoding)
+    assert entries == []
+    assert "line 2 of list.csv is not Unicode" in cause
 
 
 labels = st.text(st.characters(exclude_categories=["Cs", "Cc"]) | st.sampled_from("\",;\n\t='#"), min_size=1).filter(
