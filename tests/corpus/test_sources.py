@@ -41,7 +41,7 @@ def test_nothing_there_is_said(tmp_path):
 
 
 def test_too_many_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(entries, "MAX_ENTRIES", 2)
+    monkeypatch.setattr(entries, "MAX_TOKENS", 2)
     make(tmp_path, "1.wav", "2.wav", "3.wav")
     found = find_sources([tmp_path])
     assert found.entries == []

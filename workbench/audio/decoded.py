@@ -4,10 +4,9 @@ from msgspec import Struct
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
+from workbench.core.limits import MAX_HOURS, MAX_RATE
 
-MAX_HOURS = 4
 MAX_SAMPLES = 1_500_000_000  # in all channels together; four hours of 48 kHz stereo fit
-MAX_RATE = 768_000
 
 
 class Decoded(Struct, frozen=True, gc=False):

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from itertools import islice
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -21,12 +20,6 @@ _MOST_PROCESSES = 6
 def thread_count() -> int:
     """All cores, unless the environment variable WORKBENCH_THREADS says otherwise."""
     return max(1, int(os.environ.get("WORKBENCH_THREADS") or os.cpu_count() or 1))
-
-
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 @cache

@@ -39,3 +39,8 @@ def counted(number: int, noun: str) -> str:
 def some(names: Sequence[str], most: int = 5) -> str:
     """The first few of a list, and how many more there are."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def file_name(path: str) -> str:
+    """The last part of a path that may have been written on another system."""
+    return path.rpartition("/")[2].rpartition("\\")[2]

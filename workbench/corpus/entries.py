@@ -4,8 +4,7 @@ from msgspec import Struct
 
 from workbench.audio.channels import Channel
 from workbench.core.errors import WorkbenchError
-
-MAX_ENTRIES = 1_000_000
+from workbench.core.limits import MAX_TOKENS
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -31,8 +30,8 @@ class Remark(Struct, frozen=True, gc=False):
 
 
 def check_count(count: int) -> None:
-    if count > MAX_ENTRIES:
-        raise WorkbenchError(f"it lists more than {MAX_ENTRIES:,} sounds, the limit for a project")
+    if count > MAX_TOKENS:
+        raise WorkbenchError(f"it lists more than {MAX_TOKENS:,} sounds, the limit for a project")
 
 
 def parse_stretch(start: str, end: str) -> tuple[float, float | None]:

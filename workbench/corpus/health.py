@@ -1,20 +1,16 @@
 """What is wrong with a corpus, found from its labels and stored levels without reading any audio."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from statistics import median_high
-from typing import TypeVar
 
 from msgspec import Struct
 
-from workbench.core.text import counted
+from workbench.core.sequences import grouped
+from workbench.core.text import counted, some
 from workbench.corpus.levels import Levels
 from workbench.corpus.tokens import Token
-
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
 
 SHORT_S = 0.1
 _NARROW_FOR_RATE, _NARROW_AMONG_OTHERS = 0.6, 0.75  # of the band that the rate allows, and that other tokens fill
@@ -58,19 +54,19 @@ def _faulty(tokens: Sequence[Token], levels: Mapping[int, Levels]) -> Iterator[P
 
 def _duplicates(tokens: Sequence[Token]) -> Iterator[Problem]:
     counts = Counter(token.digest for token in tokens)
-    copies = _grouped((token for token in tokens if counts[token.digest] > 1), lambda token: token.digest).values()
-    by_speakers = _grouped(copies, lambda group: len({token.speaker for token in group}) > 1)
+    copies = grouped((token for token in tokens if counts[token.digest] > 1), lambda token: token.digest).values()
+    by_speakers = grouped(copies, lambda group: len({token.speaker for token in group}) > 1)
     for differ, groups in sorted(by_speakers.items(), reverse=True):
         found = [token for group in groups for token in group]
         whose = " under different speakers, so a label is wrong" if differ else ""
-        examples = _some((" = ".join(str(token.id) for token in group[:_EXAMPLES]) for group in groups), len(groups))
+        examples = some([" = ".join(str(token.id) for token in group[:_EXAMPLES]) for group in groups], _EXAMPLES)
         yield _problem("duplicate", f"{len(found):,} tokens have the same audio as another{whose}: {examples}.", found)
 
 
 def _mixed_rates(tokens: Sequence[Token]) -> Iterator[Problem]:
-    groups = sorted(_grouped(tokens, lambda token: token.rate).values(), key=len, reverse=True)
+    groups = sorted(grouped(tokens, lambda token: token.rate).values(), key=len, reverse=True)
     if len(groups) > 1:
-        rates = _some((f"{len(group):,} at {group[0].rate:,} Hz" for group in groups), len(groups))
+        rates = some([f"{len(group):,} at {group[0].rate:,} Hz" for group in groups], _EXAMPLES)
         message = f"Tokens have different sample rates ({rates}). A model may learn the equipment, not the voice."
         yield _problem("bandwidth", message, [token for group in groups[1:] for token in group])
 
@@ -78,16 +74,16 @@ def _mixed_rates(tokens: Sequence[Token]) -> Iterator[Problem]:
 def _narrow_bands(tokens: Sequence[Token], levels: Mapping[int, Levels]) -> Iterator[Problem]:
     """Judged by the sitting, since one quiet token says little and only some are measured."""
     sittings = []
-    for sitting in _grouped(tokens, sitting_of).values():
+    for sitting in grouped(tokens, sitting_of).values():
         if measured := [hz for token in sitting if (hz := levels[token.id].bandwidth_hz)]:
             sittings.append((max(measured), sitting))
     widest = max((hz for hz, _ in sittings), default=0)
     limit = _NARROW_AMONG_OTHERS * widest
     if narrow := [(hz, group) for hz, group in sittings if hz < min(limit, _NARROW_FOR_RATE * group[0].rate / 2)]:
         found = [token for _, sitting in narrow for token in sitting]
-        speakers = {token.speaker or "no speaker": None for token in found}
+        speakers = list({token.speaker or "no speaker": None for token in found})
         message = (
-            f"{counted(len(found), 'token')} ({_some(speakers, len(speakers))}) with little sound above about "
+            f"{counted(len(found), 'token')} ({some(speakers, _EXAMPLES)}) with little sound above about "
             f"{median_high(hz for hz, _ in narrow) / 1000:.0f} kHz, while others reach {widest / 1000:.0f} kHz: "
             "upsampled, filtered or compressed. A model may learn that, not the voice."
         )
@@ -101,14 +97,14 @@ def sitting_of(token: Token) -> tuple[str, str, int]:
 def _two_sexes(tokens: Sequence[Token]) -> Iterator[Problem]:
     pairs = {(token.speaker, token.sex) for token in tokens if token.speaker and token.sex}
     if names := {name for name, count in Counter(name for name, _ in pairs).items() if count > 1}:
-        message = f"{counted(len(names), 'speaker')} labelled both f and m: {_some(sorted(names), len(names))}."
+        message = f"{counted(len(names), 'speaker')} labelled both f and m: {some(sorted(names), _EXAMPLES)}."
         yield _problem("sex", message, [token for token in tokens if token.speaker in names])
 
 
 def _two_spellings(tokens: Sequence[Token], label: str) -> Iterator[Problem]:
-    spellings = _grouped(sorted(set(map(attrgetter(label), tokens))), str.casefold).values()
+    spellings = grouped(sorted(set(map(attrgetter(label), tokens))), str.casefold).values()
     if groups := [group for group in spellings if len(group) > 1]:
-        examples = _some((" / ".join(group) for group in groups), len(groups))
+        examples = some([" / ".join(group) for group in groups], _EXAMPLES)
         texts = {text for group in groups for text in group}
         message = f"Some {label}s differ only in case, and count as different: {examples}."
         yield _problem("spelling", message, [token for token in tokens if token.label(label) in texts])
@@ -123,19 +119,8 @@ def _missing_cells(tokens: Sequence[Token], speakers: set[str]) -> Iterator[Prob
     if 2 * sum(sayers[word] for word in words) < len(said) or max(sayers.values(), default=0) < 2:
         return
     if missing := [(speaker, word) for speaker in sorted(speakers) for word in words if (speaker, word) not in said]:
-        examples = _some((f"{speaker} lacks “{word}”" for speaker, word in missing), len(missing))
+        examples = some([f"{speaker} lacks “{word}”" for speaker, word in missing], _EXAMPLES)
         yield Problem("missing", f"{counted(len(missing), 'speaker-word cell')} with no usable token: {examples}.")
-
-
-def _grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups
-
-
-def _some(examples: Iterable[str], count: int) -> str:
-    return ", ".join(islice(examples, _EXAMPLES)) + (f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else "")
 
 
 def _problem(kind: str, message: str, tokens: Iterable[Token]) -> Problem:

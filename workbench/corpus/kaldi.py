@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workbench.audio.channels import parse_channel
 from workbench.core.errors import WorkbenchError
+from workbench.core.sequences import grouped
 from workbench.corpus.entries import Entry, Remark, check_count, parse_stretch
 from workbench.corpus.folders import Disk, in_natural_order
 from workbench.corpus.labels import clean, standard_value
@@ -67,12 +68,11 @@ class _Folder:
 def read_kaldi(listing: str, disk: Disk | None = None) -> Iterator[Entry | Remark]:
     """The utterances of the folder that holds `listing`, its `wav.scp`; those of one recording in order of time."""
     folder = _Folder(Path(listing), disk or Disk())
-    recordings: dict[str, list[Entry]] = {}
+    entries = []
     for utterance in folder.utterances:
         try:
-            entry = folder.entry(utterance)
-            recordings.setdefault(entry.path, []).append(entry)
+            entries.append(folder.entry(utterance))
         except WorkbenchError as error:
             yield Remark(listing, f"{utterance}: {error}")
-    for entries in recordings.values():
-        yield from sorted(entries, key=lambda entry: entry.start_s)
+    for of_recording in grouped(entries, lambda entry: entry.path).values():
+        yield from sorted(of_recording, key=lambda entry: entry.start_s)

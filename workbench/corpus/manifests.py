@@ -7,8 +7,9 @@ from pathlib import Path
 
 from workbench.audio.channels import parse_channel
 from workbench.core.errors import WorkbenchError
+from workbench.core.limits import MAX_TOKENS
 from workbench.core.text import from_cell
-from workbench.corpus.entries import MAX_ENTRIES, Entry, Remark, check_count, parse_stretch
+from workbench.corpus.entries import Entry, Remark, check_count, parse_stretch
 from workbench.corpus.folders import SOUND_SUFFIXES, Disk
 from workbench.corpus.labels import clean, standard_name, standard_value
 from workbench.corpus.sheets import Rows, readings
@@ -100,7 +101,7 @@ def read_manifest(path: str, disk: Disk | None = None, *, need_speaker: bool = F
     for header, rows in _tables(path, need_speaker):
         names = _column_names(header)
         several = sum(map(bool, names)) > 1
-        filled = list(islice(((number, row) for number, row in rows if "".join(row).strip()), MAX_ENTRIES + 1))
+        filled = list(islice(((number, row) for number, row in rows if "".join(row).strip()), MAX_TOKENS + 1))
         check_count(len(filled))  # before the slow part, looking the files up
         for number, row in filled:
             if row == header or (several and _is_note(row)):

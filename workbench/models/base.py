@@ -8,8 +8,8 @@ import numpy as np
 
 from workbench.core.arrays import Array, Floats, Ints
 from workbench.core.kernel import kernel
-from workbench.core.parallel import batched
 from workbench.core.progress import Progress
+from workbench.core.sequences import batched
 from workbench.core.settings import Settings
 
 Parameters = dict[str, Array]

@@ -7,8 +7,9 @@ import numpy as np
 from msgspec import Meta
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.parallel import batched, parallel_map
+from workbench.core.parallel import parallel_map
 from workbench.core.progress import Progress
+from workbench.core.sequences import batched
 from workbench.models.base import Model, Packed, Parameters, column_variances
 from workbench.models.distortion import distortions, distortions_left_out
 from workbench.models.lbg import train_codebook

@@ -1,12 +1,12 @@
 """Speakers' pitch and formants, as in Tables 2-1 and 2-2 and Figures 2-1 and 2-4 of Chen 1997."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from natsort import natsorted
 
 from workbench.core.arrays import Floats
+from workbench.core.sequences import grouped
 from workbench.corpus.tokens import Token
 from workbench.report.charts import Axis, Bars, Chart, Layer, Notes, Panel, Points
 from workbench.report.palette import sex_colour
@@ -36,9 +36,7 @@ class Voices:
     """`voices` has a row for each of `tokens`, from `token_voices`. `scope` says which tokens they are."""
 
     def __init__(self, tokens: Sequence[Token], voices: Floats, sexes: Mapping[str, str], scope: str = "") -> None:
-        rows = defaultdict(list)
-        for row, token in enumerate(tokens):
-            rows[token.speaker].append(row)
+        rows = grouped(range(len(tokens)), lambda row: tokens[row].speaker)
         self.names = sorted(natsorted(rows), key=lambda name: list(_GROUPS).index(sexes.get(name, "")))
         self._sexes = np.array([sexes.get(name, "") for name in self.names])
         self._tokens = [own[own[:, 0] > 0] for own in (voices[rows[name]] for name in self.names)]

@@ -11,18 +11,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.limits import MAX_TOKENS
 from workbench.core.parallel import parallel_map
 from workbench.core.progress import Progress
-from workbench.core.text import counted
+from workbench.core.sequences import batched, grouped
+from workbench.core.text import counted, file_name
 from workbench.corpus.entries import Entry, Remark
 from workbench.corpus.loading import Loaded, Reading, load_file
 from workbench.corpus.sources import Found, find_sources
 from workbench.corpus.tokens import STANDARD_LABELS, Token
 from workbench.store.audio import Audio, as_floats, prepare
-from workbench.store.limits import MAX_TOKENS
 from workbench.store.project import Project
 
-BATCH_BYTES = 1_000_000  # of files for one task of the pool
+BATCH_BYTES, BATCH_FILES = 1_000_000, 64  # either is enough for one task of the pool
 LARGE_BYTES = 20_000_000  # a file beyond this is read alone, so that only one is in memory
 
 Batch = list[list[Entry]]  # for each file, its entries
@@ -44,20 +45,6 @@ class ImportReport(Struct):
         return "; ".join(parts) + "."
 
 
-def _batches(entries: Iterable[Entry]) -> Iterator[Batch]:
-    batch: Batch = []
-    size = 0
-    for _, group in groupby(entries, attrgetter("path")):
-        of_file = list(group)
-        if batch and (size + of_file[0].size > BATCH_BYTES or len(batch) == 64):
-            yield batch
-            batch, size = [], 0
-        batch.append(of_file)
-        size += of_file[0].size
-    if batch:
-        yield batch
-
-
 def _prepare(batch: Batch, reading: Reading) -> Prepared:
     loaded = Loaded()
     for entries in batch:
@@ -68,7 +55,9 @@ def _prepare(batch: Batch, reading: Reading) -> Prepared:
 
 def _prepared(entries: Iterable[Entry], reading: Reading) -> Iterator[Prepared]:
     work = partial(_prepare, reading=reading)
-    for large, batches in groupby(_batches(entries), lambda batch: batch[0][0].size > LARGE_BYTES):
+    files = (list(group) for _, group in groupby(entries, attrgetter("path")))
+    for large, alike in groupby(files, lambda file: file[0].size > LARGE_BYTES):
+        batches = batched(alike, BATCH_BYTES, lambda file: max(file[0].size, BATCH_BYTES // BATCH_FILES))
         yield from (map if large else parallel_map)(work, batches)
 
 
@@ -77,18 +66,15 @@ class _Stored:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._by_digest: dict[str, list[Token]] = {}
-        self._by_source: dict[str, list[Token]] = {}
-        for token in project.tokens:
-            self._by_digest.setdefault(token.digest, []).append(token)
-            self._by_source.setdefault(token.source, []).append(token)
+        self._by_digest = grouped(project.tokens, lambda token: token.digest)
+        self._by_source = grouped(project.tokens, lambda token: token.source)
 
     def twin(self, token: Token, audio: Audio) -> Token | None:
         """The same audio from the same place; or, since corpora move, under the same file name or the same labels."""
         same = [old for old in self._by_digest.get(audio.digest, ()) if old.rate == token.rate]
         for key in (
             attrgetter("source", "start_s"),
-            lambda token: (token.source.replace("\\", "/").rpartition("/")[2], token.start_s),
+            lambda token: (file_name(token.source), token.start_s),
             attrgetter(*STANDARD_LABELS),
         ):
             for old in same:

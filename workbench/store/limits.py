@@ -1,10 +1,7 @@
-"""The sizes that a project is made for. Beyond them, input is refused."""
+"""Refusing a token that is beyond what a project is made for."""
 
 from workbench.core.errors import WorkbenchError
-
-MAX_TOKENS = 1_000_000
-MAX_HOURS = 4
-MAX_RATE = 768_000
+from workbench.core.limits import MAX_HOURS, MAX_RATE, MAX_TOKENS
 
 
 def check_token(*, rate: int, length: int, tokens_before: int) -> None:

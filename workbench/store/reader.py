@@ -10,6 +10,7 @@ import msgspec
 
 from workbench.core.arrays import Array, Floats
 from workbench.core.errors import WorkbenchError
+from workbench.core.sequences import batched
 from workbench.corpus.levels import Levels
 from workbench.corpus.tokens import Speaker, Token
 from workbench.store import layout
@@ -108,7 +109,7 @@ class Reader:
 
     def stream(self, tokens: Iterable[Token]) -> Iterator[tuple[Token, Array]]:
         """Each token with its samples as they are stored, int16 or float32, in little memory."""
-        for batch in _batches(tokens):
+        for batch in batched(tokens, _BATCH_SAMPLES, lambda token: token.length):
             yield from zip(batch, self._stored([(token, slice(None)) for token in batch]), strict=True)
 
     def _stored(self, parts: Sequence[tuple[Token, slice]]) -> list[Array]:
@@ -164,14 +165,3 @@ class Reader:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _batches(tokens: Iterable[Token]) -> Iterator[list[Token]]:
-    batch, samples = [], 0
-    for token in tokens:
-        batch.append(token)
-        if (samples := samples + token.length) >= _BATCH_SAMPLES:
-            yield batch
-            batch, samples = [], 0
-    if batch:
-        yield batch

@@ -1,13 +1,13 @@
 """From tokens to frames, models and scores, on all cores."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.parallel import parallel_map
 from workbench.core.progress import Progress
+from workbench.core.sequences import batched
 from workbench.corpus.tokens import Token
 from workbench.models.base import Packed
 from workbench.store.project import Project
@@ -15,22 +15,10 @@ from workbench.study.features import FeatureSet
 from workbench.study.kinds import AnyFeatures, AnyModel
 from workbench.study.record import Design, Trained
 
-Item = TypeVar("Item")
 Frames = Sequence[Floats]  # for each row of a design
 
 _SAMPLES_PER_TASK = 500_000
 _FRAMES_PER_TASK = 8192
-
-
-def _tasks(items: Iterable[Item], size: Callable[[Item], int], enough: int) -> Iterator[list[Item]]:
-    task, total = [], 0
-    for item in items:
-        task.append(item)
-        if (total := total + size(item)) >= enough:
-            yield task
-            task, total = [], 0
-    if task:
-        yield task
 
 
 def extract(
@@ -49,7 +37,7 @@ def extract(
             for token, samples in sounds
         ]
 
-    tasks = list(_tasks(tokens, lambda token: token.length, _SAMPLES_PER_TASK))
+    tasks = list(batched(tokens, _SAMPLES_PER_TASK, lambda token: token.length))
     progress.stage("Computing features", len(tasks))
     return [frames for done in parallel_map(extract_some, tasks, progress) for frames in done]
 
@@ -88,7 +76,7 @@ def _score_against(
     tasks = [
         task
         for key in np.unique(keys)
-        for task in _tasks(np.flatnonzero(keys == key).tolist(), lambda place: len(tokens[place]), _FRAMES_PER_TASK)
+        for task in batched(np.flatnonzero(keys == key).tolist(), _FRAMES_PER_TASK, lambda place: len(tokens[place]))
     ]
     progress.stage("Scoring", len(tasks))
     list(parallel_map(score_some, tasks, progress))

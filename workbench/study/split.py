@@ -1,12 +1,13 @@
 """Giving each token its role. Only labels decide, so no token's audio can move another token."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from itertools import accumulate
 from statistics import median
 
 from natsort import natsorted
 
+from workbench.core.sequences import grouped
 from workbench.core.text import counted
 from workbench.corpus.tokens import ROLES, Token
 from workbench.study.recipe import SplitSettings
@@ -16,13 +17,6 @@ ENOUGH_REPETITIONS = 3
 ENOUGH_SECONDS = 10.0
 
 Roles = dict[int, str]  # by token id
-
-
-def _grouped(tokens: Iterable[Token], key: Callable[[Token], Hashable]) -> list[list[Token]]:
-    groups = defaultdict(list)
-    for token in tokens:
-        groups[key(token)].append(token)
-    return list(groups.values())
 
 
 def has_words(tokens: Sequence[Token]) -> bool:
@@ -38,7 +32,7 @@ def recorded_order(tokens: Sequence[Token]) -> list[Token]:
 
 def _by_repetitions(tokens: Sequence[Token], shares: dict[str, float], words: bool) -> Roles:
     roles = {}
-    for repetitions in _grouped(tokens, lambda token: token.word if words else ""):
+    for repetitions in grouped(tokens, lambda token: token.word if words else "").values():
         count, start = len(repetitions), 0
         for role, share in zip(shares, accumulate(shares.values()), strict=True):
             stop = max(1, int(count * share / sum(shares.values()) + 0.5))
@@ -71,7 +65,7 @@ def _one_speaker(tokens: Sequence[Token], settings: SplitSettings, words: bool) 
             rule = "the roles given, with the other tokens shared in recorded order among the roles not given"
             return given | _by_repetitions(rest, lacking, words), rule
         return given, "the roles given with the tokens"
-    sessions = _grouped(tokens, lambda token: token.session)
+    sessions = list(grouped(tokens, lambda token: token.session).values())
     if (settings.by == "sessions" and len(sessions) > 1) or (
         settings.by == "auto" and len(sessions) > 2 and _enough_to_train(sessions[0], tokens, words)
     ):
@@ -85,7 +79,7 @@ def assign_roles(tokens: Sequence[Token], settings: SplitSettings, words: bool) 
     """Each token's role, if it gets one, and the rule in words. `tokens` are in recorded order."""
     roles: Roles = {}
     rules: Counter[str] = Counter()
-    for own in _grouped(tokens, lambda token: token.speaker):
+    for own in grouped(tokens, lambda token: token.speaker).values():
         found, rule = _one_speaker(own, settings, words)
         roles |= found
         rules[rule] += 1
@@ -97,7 +91,8 @@ def assign_roles(tokens: Sequence[Token], settings: SplitSettings, words: bool) 
 def with_measure_tokens(tokens: Sequence[Token], roles: Roles, settings: SplitSettings, words: bool) -> Roles:
     """For a corpus labelled only enrol and test: the later enrol tokens measure."""
     roles, shares = dict(roles), {"enrol": settings.shares[0], "measure": settings.shares[1]}
-    for own in _grouped((token for token in tokens if roles.get(token.id) == "enrol"), lambda token: token.speaker):
+    enrolled = [token for token in tokens if roles.get(token.id) == "enrol"]
+    for own in grouped(enrolled, lambda token: token.speaker).values():
         roles |= _by_repetitions(own, shares, words)
     return roles
 
@@ -106,11 +101,12 @@ def reused_audio(tokens: Sequence[Token], roles: Roles) -> set[int]:
     """The ids of tokens whose audio, or part of it, also serves in an earlier role."""
     rank = {token.id: ROLES.index(roles[token.id]) for token in tokens}
     reused = set()
-    for copies in _grouped(tokens, lambda token: token.digest):
+    for copies in grouped(tokens, lambda token: token.digest).values():
         if len(copies) > 1:
             earliest = min(rank[token.id] for token in copies)
             reused |= {token.id for token in copies if rank[token.id] > earliest}
-    for cuts in _grouped((token for token in tokens if token.source), lambda token: (token.source, token.speaker)):
+    from_files = [token for token in tokens if token.source]
+    for cuts in grouped(from_files, lambda token: (token.source, token.speaker)).values():
         still_open: list[Token] = []
         for token in sorted(cuts, key=lambda token: token.start_s) if len(cuts) > 1 else ():
             still_open = [other for other in still_open if other.start_s + other.seconds > token.start_s + 0.005]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from natsort import natsort_keygen, ns
 
+from workbench.core.text import file_name
 from workbench.corpus.labels import clean
 from workbench.corpus.tokens import STANDARD_LABELS, Speaker, Token
 
@@ -87,8 +88,7 @@ def _matcher(term: str, columns: Mapping[str, Column]) -> Callable[[Token], bool
         return lambda token: column.text(token).casefold() == wanted
 
     def matches(token: Token) -> bool:
-        file_name = token.source.rpartition("/")[2].rpartition("\\")[2]
-        texts = (token.speaker, token.word, token.session, token.role, file_name, *token.labels.values())
+        texts = (token.speaker, token.word, token.session, token.role, file_name(token.source), *token.labels.values())
         return term in "\n".join(texts).casefold()
 
     return matches

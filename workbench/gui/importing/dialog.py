@@ -8,6 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from workbench.core.progress import Progress
+from workbench.core.text import some
 from workbench.corpus.folders import SOUND_SUFFIXES
 from workbench.corpus.labels import valid_text
 from workbench.corpus.loading import Reading
@@ -95,8 +96,7 @@ class ImportDialog(QDialog):
 
     def add(self, paths: Sequence[Path]) -> None:
         self._sources = list(dict.fromkeys([*self._sources, *paths]))
-        names = ", ".join(valid_text(path.name) for path in self._sources[:5])
-        self.chosen.setText(names + (f" and {len(self._sources) - 5:,} more" if len(self._sources) > 5 else ""))
+        self.chosen.setText(valid_text(some([path.name for path in self._sources])))
         self._look()
 
     def clear(self) -> None:

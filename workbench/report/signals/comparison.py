@@ -13,6 +13,7 @@ from natsort import natsorted
 from workbench.core.arrays import Floats
 from workbench.core.parallel import parallel_map
 from workbench.core.progress import Progress
+from workbench.core.sequences import grouped
 from workbench.core.text import counted
 from workbench.corpus.tokens import Token
 from workbench.dsp.spectra import Spectrum, to_db
@@ -48,9 +49,7 @@ def groups_of(tokens: Sequence[Token], by: str) -> list[Group]:
         names = [token_name(structs.replace(token, **blank)) for token in tokens]
         uses = Counter(names)
         return [Group(n if uses[n] == 1 else f"{n} · #{t.id}", [t]) for n, t in zip(names, tokens, strict=True)]
-    members: dict[str, list[Token]] = {}
-    for token in tokens:
-        members.setdefault(token.label(by), []).append(token)
+    members = grouped(tokens, lambda token: token.label(by))
     prefix = "session " * (by == "session")
     return [Group(prefix + name if name else f"no {by}", members[name]) for name in natsorted(members)]
 

@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
+from workbench.core.text import file_name
 from workbench.corpus.tokens import Token
 from workbench.dsp.frames import frame_starts
 
@@ -39,8 +40,7 @@ class Span(NamedTuple):
 
 def token_name(token: Token) -> str:
     labels = (token.speaker, token.word, token.session and f"session {token.session}")
-    file_name = token.source.replace("\\", "/").rpartition("/")[2]
-    return " ".join((" · ".join(filter(None, labels)) or file_name or f"token {token.id}").split())
+    return " ".join((" · ".join(filter(None, labels)) or file_name(token.source) or f"token {token.id}").split())
 
 
 def _extremes(lows: Floats, highs: Floats, size: int) -> Floats:
