@@ -91,8 +91,9 @@ def test_an_8_khz_sound_ends_at_4_khz(inspect):
     assert lanes_of(inspect(vowel(rate=8000), 8000))["spectrogram"].panel.y.limits == (0, 4000)
 
 
-def test_the_tracks_are_the_trackers_and_the_studys(inspect):
-    inspection = inspect(samples := word(), word="a")
+@pytest.mark.parametrize("offset", [0, 0.1])
+def test_the_tracks_are_the_trackers_and_the_studys(inspect, offset):
+    inspection = inspect(samples := word() + np.float32(offset), word="a")
     lanes = lanes_of(inspection)
     assert inspection.endpoints == pytest.approx((0.3, 0.8), abs=0.03)
     shown = lanes["mfcc"].panel.layers[0].values.T[inspection.speech]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from workbench.core.arrays import Floats, Ints
 from workbench.core.progress import Progress
 from workbench.corpus.tokens import Token
-from workbench.dsp.frames import STEP_S, frame_count, resample
+from workbench.dsp.frames import STEP_S, frame_count
 from workbench.dsp.measures import LOWEST_RATE, MEASURES, TrackSettings
 from workbench.dsp.tracks import measure, periodicity_map
 from workbench.report.signals.display import Display
@@ -79,7 +79,7 @@ class Inspection:
         if self.speech is not None or self.whole.end > LONGEST_ENDPOINTED_S:
             return False
         features, endpoints = self.features.speech, self.token.endpoints
-        samples = resample(self.recording.samples_of(self.whole), self.recording.rate, features.rate)
+        samples = self.recording.as_studied(self.whole, features.rate)
         self._ready.keep((features, endpoints), features.speech_frames(samples, endpoints))
         return True
 
@@ -149,7 +149,7 @@ class Inspection:
         tracks = measure(samples, rate, columns, settings, progress) if columns else {}
         if "mfcc" in names:
             frames = np.arange(frame_count(len(samples), rate))
-            tracks["mfcc"] = mfcc.compute(resample(samples, rate, mfcc.rate), frames)
+            tracks["mfcc"] = mfcc.compute(self.recording.as_studied(wider, mfcc.rate), frames)
         if "map" in names:
             tracks["map"] = np.nan_to_num(2 * periodicity_map(samples, rate, settings, progress).periodic_share - 1)
         first = round((piece.start - wider.start) / STEP_S)

@@ -10,7 +10,7 @@ from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
 from workbench.core.text import file_name
 from workbench.corpus.tokens import Token
-from workbench.dsp.frames import frame_starts
+from workbench.dsp.frames import frame_starts, resample
 
 Parts = Callable[[list[tuple[int, int]]], list[Floats]]
 
@@ -73,6 +73,7 @@ class Recording:
         self._source = source
         self._parts = parts or (lambda ranges: [source(start, stop) for start, stop in ranges])
         self._held: Floats | None = None
+        self._mean = 0.0  # once scanned
 
     @property
     def is_long(self) -> bool:
@@ -93,6 +94,14 @@ class Recording:
     def samples_of(self, span: Span) -> Floats:
         return self.read(round(span.start * self.rate), round(span.end * self.rate))
 
+    def as_studied(self, span: Span, rate: int) -> Floats:
+        """The samples as a feature set gets them: less the mean of the whole sound, and at its `rate`."""
+        if self.outline is None:
+            self.scan()
+        start, stop = round(span.start * self.rate), round(span.end * self.rate)
+        centred = self.read(*self._inside(start, stop)) - np.float32(self._mean)
+        return resample(_padded(centred, start, stop), self.rate, rate)
+
     def frames(self, times: Floats, size: int) -> Floats:
         """`size` samples around each of (rows, times that lie close together), as (rows, times, size)."""
         starts = frame_starts(times, self.rate, size)
@@ -107,13 +116,15 @@ class Recording:
         return np.asarray(sliding_window_view(rows, size, axis=1)[np.arange(len(rows))[:, None], starts - firsts])
 
     def scan(self, progress: Progress | None = None) -> None:
-        """Read it all once, for the outline."""
-        parts = []
+        """Read it all once, for the outline and the mean."""
+        parts, total = [], 0.0
         for start in range(0, self.length, _SCANNED_AT_ONCE):
             if progress:
                 progress.check()
-            samples = (self._source if self.is_long else self.read)(start, min(self.length, start + _SCANNED_AT_ONCE))
-            parts.append(_finite(_extremes(samples, samples, BLOCK)))
+            samples = self.read(start, min(self.length, start + _SCANNED_AT_ONCE))
+            parts.append(_extremes(samples, samples, BLOCK))
+            total += float(samples.sum())
+        self._mean = total / max(1, self.length)
         self.outline = np.hstack(parts) if parts else np.zeros((2, 1), np.float32)
 
     def loudest_times(self, edges: Floats) -> Floats:

@@ -9,7 +9,7 @@ from workbench.core.arrays import Floats
 from workbench.core.progress import Progress
 from workbench.dsp import spectra
 from workbench.dsp.cepstra import mel_edges
-from workbench.dsp.frames import STEP_S, resample
+from workbench.dsp.frames import STEP_S
 from workbench.dsp.spectra import Spectrum
 from workbench.report.charts import Axis, Chart, Layer, Line, Notes, Panel, Points
 from workbench.report.palette import GREY
@@ -137,7 +137,7 @@ class Slice:
         frames = _thinned(np.arange(first, stop + 1.0), _MOST_FRAMES if stop - first < 10_000 else 200).astype(int)
         outputs = []
         for second in np.unique(frames // 100).tolist():  # whole seconds keep frames on their grid
-            samples = resample(recording.samples_of(Span(second - 1, second + 2)), recording.rate, mfcc.rate)
+            samples = recording.as_studied(Span(second - 1, second + 2), mfcc.rate)
             outputs.append(mfcc.log_mel(samples, frames[frames // 100 == second] % 100 + 100))
         levels = np.vstack(outputs).mean(axis=0) * 10 / np.log(10)
         line = Line(mel_edges(mfcc.filters, *mfcc.band)[1:-1], levels, markers=True)
