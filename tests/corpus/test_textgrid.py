@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.textgrid import format_textgrid, parse_textgrid, read_textgrid, tiers_between
+from workbench.corpus.annotation import Annotation
+from workbench.corpus.textgrid import format_textgrid, parse_textgrid, read_textgrid
 from workbench.corpus.tokens import Interval, Tier
 
 texts = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\r") | st.sampled_from('"! =\n1'))
@@ -79,4 +80,17 @@ def test_a_wrong_count_loses_no_interval_in_silence():
 
 def test_a_part_counts_from_its_own_start():
     tier = Tier("a", (Interval(0, 1, "x"), Interval(1, 3, "y"), Interval(3, 5, "z")))
-    assert plain(tiers_between([tier], 1, 4)) == [[(0, 2, "y"), (2, 3, "z")]]
+    assert plain(Annotation([tier]).between(1, 4)) == [[(0, 2, "y"), (2, 3, "z")]]
+
+
+stretches = st.lists(st.integers(0, 12), min_size=2, max_size=2, unique=True).map(sorted)
+
+
+@given(st.lists(stretches, max_size=8), stretches)
+def test_a_part_misses_no_interval_or_point_in_whatever_order_they_come(spans, part):
+    intervals = Tier("a", tuple(Interval(*span, str(span)) for span in spans))
+    points = Tier("b", tuple(Interval(span[0], span[0], str(span)) for span in spans), points=True)
+    assert [[item.text for item in tier.intervals] for tier in Annotation([intervals, points]).between(*part)] == [
+        [str(span) for span in spans if {*range(*span)} & {*range(*part)}],
+        [str(span) for span in spans if part[0] <= span[0] <= part[1]],
+    ]

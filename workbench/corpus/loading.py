@@ -11,13 +11,15 @@ from workbench.audio.decoding import decode
 from workbench.audio.files import Sound, first_voice, voices_of
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.annotation import Annotation
 from workbench.corpus.cutting import PAUSE_S, cuts_at_silences, cuts_by_tier
 from workbench.corpus.entries import Entry, Remark, parse_stretch
 from workbench.corpus.labels import standard_name, standard_value, valid_text
-from workbench.corpus.textgrid import read_textgrid, tiers_between
+from workbench.corpus.textgrid import read_textgrid
 from workbench.corpus.tokens import STANDARD_LABELS, Interval, Tier, Token
 
 OVERRUN_S = 0.05  # how far annotation may reach past the sound, as rounding and codecs make it do
+_EXCLUDED = dict.fromkeys(["yes", "y", "true", "1", "x"], True) | dict.fromkeys(["no", "n", "false", "0"], False)
 
 
 class Reading(Struct, frozen=True, kw_only=True):
@@ -80,8 +82,8 @@ def _token(entry: Entry, labels: dict[str, str], rate: int, start_s: float, tier
     own = dict(labels)
     speaker, word, session, sex, role = (own.pop(name, "") for name in STANDARD_LABELS)
     # An exported manifest carries these two as columns.
-    excluded = own.get("excluded", "").casefold() in ("yes", "y", "true", "1", "x")
-    if excluded:
+    excluded = _EXCLUDED.get(own.get("excluded", "").casefold())
+    if excluded is not None:
         del own["excluded"]
     endpoints = None
     if "endpoint_start_s" in own and "endpoint_end_s" in own:
@@ -89,17 +91,17 @@ def _token(entry: Entry, labels: dict[str, str], rate: int, start_s: float, tier
         endpoints = None if last is None else (first, last)
     return Token(
         speaker=speaker, word=word, session=session, sex=sex, role=role, labels=own, rate=rate,
-        source=valid_text(entry.path), start_s=start_s, endpoints=endpoints, tiers=tiers, excluded=excluded,
+        source=valid_text(entry.path), start_s=start_s, endpoints=endpoints, tiers=tiers, excluded=bool(excluded),
     )  # fmt: skip
 
 
-def _cut(entry: Entry, sound: Sound, tiers: tuple[Tier, ...], reading: Reading, loaded: Loaded) -> None:
+def _cut(entry: Entry, sound: Sound, annotation: Annotation, reading: Reading, loaded: Loaded) -> None:
     samples, rate = sound.samples, sound.rate
     offset = round(entry.start_s * rate) / rate
     if offset or entry.end_s is not None:
-        tiers = tiers_between(tiers, offset, offset + len(samples) / rate)
+        annotation = Annotation(annotation.between(offset, offset + len(samples) / rate))
     if reading.tier:
-        cuts = cuts_by_tier(tiers, reading.tier)
+        cuts = cuts_by_tier(annotation.tiers, reading.tier)
     elif reading.silences:
         cuts = cuts_at_silences(samples, rate, reading.pause_s)
     else:
@@ -114,9 +116,8 @@ def _cut(entry: Entry, sound: Sound, tiers: tuple[Tier, ...], reading: Reading, 
             loaded.skipped.append(Remark(entry.path, f"“{cut.text}”: {error}"))
             continue
         start_s, end_s = span.start / rate, span.stop / rate
-        own_tiers = tiers_between(tiers, start_s, end_s) if tiers else ()
         labels = _of_side(labels, sound.side) if sound.side else labels
-        token = _token(entry, labels, rate, offset + start_s, own_tiers)
+        token = _token(entry, labels, rate, offset + start_s, annotation.between(start_s, end_s))
         if reading.tier or reading.silences:
             token = replace(token, endpoints=None)  # they were those of the whole file
         loaded.pieces.append((token, samples[span]))
@@ -138,7 +139,8 @@ def load_file(entries: Sequence[Entry], reading: Reading, loaded: Loaded, *, nar
     """Add to `loaded` the tokens of entries that share one file, which is decoded once. For `narrow`, see `decode`."""
     path = entries[0].path
     try:
-        tiers, decoded = _tiers(entries[0], reading, loaded), decode(path, narrow=narrow and not reading.silences)
+        annotation = Annotation(_tiers(entries[0], reading, loaded))
+        decoded = decode(path, narrow=narrow and not reading.silences)
     except WorkbenchError as error:
         loaded.skipped.append(Remark(path, str(error)))
         return
@@ -146,7 +148,7 @@ def load_file(entries: Sequence[Entry], reading: Reading, loaded: Loaded, *, nar
         try:
             voices = _voices(decoded, entry, reading.channel)
             for sound in voices:
-                _cut(entry, sound, tiers, reading, loaded)
+                _cut(entry, sound, annotation, reading, loaded)
         except WorkbenchError as error:
             loaded.skipped.append(Remark(path, str(error)))
             continue

@@ -85,22 +85,6 @@ def textgrid_beside(audio_path: str | Path, exists: Callable[[str], bool] = os.p
     return next((Path(stem + suffix) for suffix in SUFFIXES if exists(stem + suffix)), None)
 
 
-def tiers_between(tiers: Iterable[Tier], start: float, end: float) -> tuple[Tier, ...]:
-    """The part of the annotation from `start` to `end`, with times counted from `start`."""
-    return tuple(
-        Tier(
-            tier.name,
-            tuple(
-                Interval(max(item.start, start) - start, min(item.end, end) - start, item.text)
-                for item in tier.intervals
-                if (start <= item.start <= end if tier.points else item.start < end and item.end > start)
-            ),
-            tier.points,
-        )
-        for tier in tiers
-    )
-
-
 def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from workbench.corpus.annotation import Annotation
 from workbench.corpus.labels import clean
-from workbench.corpus.textgrid import tiers_between
 from workbench.corpus.tokens import Interval, Tier, Token
 from workbench.report.signals.inspection import Inspection
 from workbench.report.signals.recording import Span, token_name
@@ -19,7 +19,7 @@ def cut_from(token: Token, span: Span) -> Token:
     A study knows shared audio by its source and times, so a token that has no file is named as the source itself.
     """
     start = round(span.start * token.rate) / token.rate
-    tiers = tiers_between(token.tiers, start, span.end)
+    tiers = Annotation(token.tiers).between(start, span.end)
     texts = (item.text for tier in tiers for item in tier.intervals if item.end - item.start > 0.9 * span.seconds)
     word = next(filter(None, map(clean, texts)), token.word)
     part = replace(token, id=0, word=word, tiers=tiers, endpoints=None, excluded=False)
@@ -55,4 +55,4 @@ def token_tiers(inspection: Inspection, tokens: Sequence[Token]) -> list[Tier]:
         if other.source == token.source != "" and other.id != token.id
         if start - _SLACK_S <= other.start_s <= end + _SLACK_S - other.seconds
     ]
-    return [*token.tiers, speech, *tiers_between(_tiers(inside), start, end)]
+    return [*token.tiers, speech, *Annotation(_tiers(inside)).between(start, end)]
