@@ -15,6 +15,7 @@ from workbench.corpus.labels import clean, standard_name, standard_value
 from workbench.corpus.sheets import Rows, readings
 
 MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+NO_SPEAKER = "(no speaker)"  # says that the speaker was not merely forgotten
 TITLE_ROWS = 100  # how far down the header may be
 
 
@@ -77,6 +78,8 @@ def _entry(names: list[str], row: list[str], disk: Disk, folder: str, need_speak
         raise WorkbenchError("it names no file")
     if need_speaker and "speaker" not in labels:
         raise WorkbenchError(f"it names no speaker for {written}")
+    if labels.get("speaker") == NO_SPEAKER:
+        del labels["speaker"]
     path, channel = disk.locate(written, folder), None
     if "channel" in labels:
         with suppress(WorkbenchError):  # to some, the channel is "telephone"

@@ -9,14 +9,15 @@ from workbench.audio.files import write_wav
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.text import to_cell, to_file_name
+from workbench.corpus.manifests import NO_SPEAKER
 from workbench.corpus.textgrid import format_textgrid
 from workbench.corpus.tokens import STANDARD_LABELS, Token
 from workbench.store.audio import as_floats
 from workbench.store.outputs import output_file
 from workbench.store.reader import Reader
 
-# Importing would take a label of such a name as the file, or the part of it, to read.
-_RESERVED = ("path", "channel", "end_s")
+# Importing would take a label of such a name as the file or the part of it to read, or as the token's own state.
+_RESERVED = ("path", "channel", "end_s", "excluded", "endpoint_start_s", "endpoint_end_s")
 
 
 def export_audio(
@@ -66,6 +67,7 @@ def _write_manifest(path: Path, tokens: Sequence[Token]) -> None:
 
 def _row(token: Token) -> dict[str, str]:
     row = {"path": _relative_path(token)} | {name: token.label(name) for name in STANDARD_LABELS}
+    row["speaker"] = token.speaker or NO_SPEAKER
     if token.excluded:
         row["excluded"] = "yes"
     if token.endpoints:
