@@ -14,9 +14,9 @@ def run(*words):
 def test_all_samples_import_once(shared, tmp_path, capsys):
     folders = [shared / "samples" / name for name in ("sphere", "wav", "textgrids")]
     count = sum(path.suffix in (".wav", ".sph") for folder in folders for path in folder.iterdir())
-    for expected in (f"Added {count} tokens.\n", f"Added 0 tokens; {count} already there.\n"):
+    for expected in (f"Added {count} tokens", f"Added 0 tokens; {count} already there"):
         assert run(tmp_path / "p.h5", *folders, "--pattern", "{speaker}.*") == 0
-        assert capsys.readouterr().out == expected
+        assert capsys.readouterr().out == f"{expected}; 8 warnings.\n"  # of channels that differ
 
 
 def test_skipped_files_are_listed_and_the_rest_kept(shared, tmp_path, capsys):
@@ -27,6 +27,14 @@ def test_skipped_files_are_listed_and_the_rest_kept(shared, tmp_path, capsys):
     with Project(tmp_path / "p.h5") as project:
         assert [token.word for token in project.tokens] == ["mary", "rolled", "the", "barrel"]
         assert {token.speaker for token in project.tokens} == {"007"}
+
+
+def test_a_truncated_file_is_kept_with_a_plain_warning(shared, tmp_path, capsys):
+    (cut := tmp_path / "cut.wav").write_bytes((shared / "samples/textgrids/mary.wav").read_bytes()[: 44 + 96000])
+    assert run(tmp_path / "p.h5", cut, "--label", "speaker=mary") == 0
+    said = capsys.readouterr()
+    assert said.out == "Added 1 token; 1 warning.\n"
+    assert said.err.startswith(f"Warning: {cut}: the file is cut short: it holds 1 s of the 1.8")
 
 
 def test_without_speakers_a_pattern_is_proposed(shared, tmp_path, capsys):

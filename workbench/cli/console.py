@@ -64,3 +64,10 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in texts:
         columns = zip(row, widths, left, strict=True)
         print("  ".join(text.ljust(width) if flush else text.rjust(width) for text, width, flush in columns).rstrip())
+
+
+def warn_of_files(warnings: Iterable[object], skipped: Iterable[object]) -> None:
+    for remark in warnings:
+        warn(f"Warning: {remark}")
+    for remark in skipped:
+        warn(f"Skipped {remark}")

@@ -3,7 +3,7 @@
 import argparse
 import shlex
 
-from workbench.cli.console import progress_bar, say, warn
+from workbench.cli.console import progress_bar, say, warn, warn_of_files
 from workbench.core.errors import WorkbenchError
 from workbench.core.text import counted
 
@@ -66,10 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
         if found.entries and not arguments.dry_run:
             with Project(arguments.project, create=True) as project:
                 report = import_found(project, found, reading=reading, progress=progress)
-    for remark in report.warnings:
-        warn(f"Warning: {remark}")
-    for remark in report.skipped:
-        warn(f"Skipped {remark}")
+    warn_of_files(report.warnings, report.skipped)
     if nameless := [token.source for token in report.added if not token.speaker]:
         example = shlex.quote(propose_pattern(nameless) or "{speaker}_{word}_{take}.wav")
         warn(

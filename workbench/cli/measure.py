@@ -2,7 +2,7 @@
 
 import argparse
 
-from workbench.cli.console import progress_bar, say, warn
+from workbench.cli.console import progress_bar, say, warn, warn_of_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,9 +40,6 @@ def run(arguments: argparse.Namespace) -> int:
         return 2
     with progress_bar() as progress:
         report = measure_files(arguments.sources, arguments.out, options, progress)
-    for remark in report.warnings:
-        warn(f"Warning: {remark}")
-    for remark in report.skipped:
-        warn(f"Skipped {remark}")
+    warn_of_files(report.warnings, report.skipped)
     say(f"{report.summary()}; the table is {arguments.out}")
     return 1 if report.skipped else 0

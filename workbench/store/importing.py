@@ -41,6 +41,7 @@ class ImportReport(Struct):
         parts = [f"Added {counted(len(self.added), 'token')}"]
         parts += [f"{self.already_there:,} already there"] if self.already_there else []
         parts += [f"{len(self.labelled):,} of those newly labelled"] if self.labelled else []
+        parts += [counted(len(self.warnings), "warning")] if self.warnings else []
         parts += [f"skipped {len(self.skipped):,}"] if self.skipped else []
         return "; ".join(parts) + "."
 
