@@ -66,6 +66,17 @@ def test_erasing_a_number_leaves_the_same_number_elsewhere(project):
     assert project.tokens == (other,)
 
 
+def test_initials_go_where_people_are_named_but_stay_where_they_may_be_a_phone(project):
+    phones = (Interval(0, 0.1, "AE"),)
+    other = take(2, "JK", source="/calls/JK_AE.wav", labels={"vowel": "AE"}, tiers=(Tier("AE - phones", phones),))
+    project.add([take(1, "AE"), other])
+    project.set_speaker(Speaker(name="JK", notes="sister of AE"))
+    project.erase_speaker("AE")
+    (token,) = project.tokens
+    assert (token.source, project.speakers["JK"].notes) == ("/calls/JK_[erased].wav", "sister of [erased]")
+    assert (token.labels, token.tiers) == ({"vowel": "AE"}, (Tier("[erased] - phones", phones),))
+
+
 def test_a_cancelled_erasure_changes_nothing(project, path):
     project.add([take(1), take(2, "bo")])
     before, progress = contents(project), Progress()

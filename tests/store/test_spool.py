@@ -9,7 +9,7 @@ from workbench.corpus.scripts import Script, Slot
 from workbench.corpus.sittings import Sitting
 from workbench.corpus.synthetic import synthetic_corpus
 from workbench.store.project import Project
-from workbench.store.spool import left_behind
+from workbench.store.take_files import left_behind
 from workbench.store.takes import commit_take
 
 
@@ -62,3 +62,11 @@ def test_a_damaged_file_is_named_and_left(project, samples):
     with pytest.raises(WorkbenchError, match="take-1"):
         commit_take(project, path)
     assert path.exists()
+
+
+def test_erasing_a_speaker_takes_their_unsaved_takes_and_nobody_elses(project, samples):
+    path = spooled(project, samples, "finished")
+    project.erase_speaker("somebody else")
+    assert path.exists()
+    project.erase_speaker("s")
+    assert list(path.parent.iterdir()) == [project.path]

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from workbench.corpus.tokens import Token
+from workbench.corpus.tokens import Tier, Token
 from workbench.store.catalogue import Catalogue
 
 ERASED = "[erased]"
@@ -13,7 +13,7 @@ ERASED = "[erased]"
 
 def without_speaker(catalogue: Catalogue, name: str) -> Catalogue:
     """Drop their tokens, notes, settings and runs, and blot their name out of what others' records say."""
-    blot = Blotter(name)
+    blot = _Blotter(name)
     return Catalogue(
         entries={
             id: replace(entry, token=blot.token(entry.token))
@@ -21,12 +21,12 @@ def without_speaker(catalogue: Catalogue, name: str) -> Catalogue:
             if entry.token.speaker != name
         },
         noted={
-            other: replace(speaker, notes=blot(speaker.notes), consent=blot(speaker.consent))
+            other: replace(speaker, notes=blot.mention(speaker.notes), consent=blot.mention(speaker.consent))
             for other, speaker in catalogue.noted.items()
             if other != name
         },
         settings={
-            key: replace(setting, value=blot(setting.value))
+            key: replace(setting, value=blot.data(setting.value))
             for key, setting in catalogue.settings.items()
             if name not in setting.speakers
         },
@@ -36,24 +36,29 @@ def without_speaker(catalogue: Catalogue, name: str) -> Catalogue:
     )
 
 
-class Blotter:
+class _Blotter:
     """Replaces a name where it stands as a word of its own. "7" or "f" could be anything, and are left."""
 
     def __init__(self, name: str) -> None:
-        distinctive = re.search(r"[^\W\d_]", name) and len(name.encode()) >= 3
-        self._pattern = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])" if distinctive else "(?!)")
+        self._size = len(name.encode()) if re.search(r"[^\W\d_]", name) else 0
+        self._pattern = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])")
 
-    def __call__(self, value: Any) -> Any:
-        """Text, or the text within JSON values."""
+    def mention(self, text: str) -> str:
+        """For text that names people: notes, paths and the names of tiers."""
+        return self._pattern.sub(ERASED, text) if self._size > 1 else text
+
+    def data(self, value: Any) -> Any:
+        """For text, or the text within JSON values, where two letters such as "AE" may be a phone or a code."""
         if isinstance(value, dict):
-            return {key: self(item) for key, item in value.items()}
+            return {key: self.data(item) for key, item in value.items()}
         if isinstance(value, list):
-            return [self(item) for item in value]
-        return self._pattern.sub(ERASED, value) if isinstance(value, str) else value
+            return [self.data(item) for item in value]
+        return self.mention(value) if isinstance(value, str) and self._size > 2 else value
+
+    def _tier(self, tier: Tier) -> Tier:
+        intervals = tuple(replace(item, text=self.data(item.text)) for item in tier.intervals)
+        return replace(tier, name=self.mention(tier.name), intervals=intervals)
 
     def token(self, token: Token) -> Token:
-        tiers = tuple(
-            replace(tier, name=self(tier.name), intervals=tuple(replace(i, text=self(i.text)) for i in tier.intervals))
-            for tier in token.tiers
-        )
-        return replace(token, source=self(token.source), labels=self(token.labels), tiers=tiers)
+        tiers = tuple(map(self._tier, token.tiers))
+        return replace(token, source=self.mention(token.source), labels=self.data(token.labels), tiers=tiers)

@@ -26,6 +26,7 @@ from workbench.store.erasing import without_speaker
 from workbench.store.limits import check_token
 from workbench.store.outputs import output_file
 from workbench.store.reader import Reader
+from workbench.store.take_files import discard_takes
 
 __all__ = ["Project", "ProjectBusy", "RunInfo"]
 
@@ -168,6 +169,7 @@ class Project(Reader):
         with self._writing():
             self._rewrite(without_speaker(self._catalogue, name), progress)
             self._erased.add(name)
+            discard_takes(self.path, name)
 
     def compact(self, progress: Progress | None = None) -> None:
         """Rewrite the file without what has been deleted."""

@@ -1,26 +1,18 @@
-"""A take on its way into a project. It goes to a file beside the project while it is being spoken.
+"""A take on its way into a project. It goes to a file beside the project while it is being spoken."""
 
-The file is PROJECT-take-TIME.STATE: one line of JSON with the token, then little-endian float32 samples.
-"""
-
-import glob
 import os
-import re
 import threading
 import time
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
-import numpy as np
 
 from workbench.audio.capture import Microphone
-from workbench.core.arrays import Floats
-from workbench.core.errors import WorkbenchError
 from workbench.corpus.tokens import Token
 from workbench.store.durable import create_like, sync_folder
+from workbench.store.take_files import FINISHED, UNFINISHED, WITH_GAP
 
-UNFINISHED, FINISHED, WITH_GAP = ".unfinished", ".finished", ".gap"
 _WRITE_S, _SYNC_S = 0.03, 1.0
 
 
@@ -80,28 +72,3 @@ class Spool:
                 return
             if ended:
                 time.sleep(_WRITE_S)  # until the owner says whether the take was finished
-
-
-def read_spool(path: Path) -> tuple[Token, Floats] | None:
-    """None if the program died before it wrote any sound."""
-    with path.open("rb") as file:
-        header = file.readline()
-        samples = np.fromfile(file, "<f4")
-    try:
-        return (msgspec.json.decode(header, type=Token), samples) if len(samples) else None
-    except msgspec.DecodeError:
-        raise WorkbenchError(f"{path} should hold a take, but is damaged. Move or delete it.") from None
-
-
-def left_behind(project: Path, opened_ns: int) -> list[Path]:
-    """The takes from before the project was opened, oldest first."""
-    found = []
-    for path in project.parent.glob(f"{glob.escape(project.name)}-take-*"):
-        began = re.search(r"-take-([0-9]+)$", path.stem)
-        if (
-            began
-            and path.suffix in (UNFINISHED, FINISHED, WITH_GAP)
-            and not opened_ns < int(began[1]) <= time.time_ns()
-        ):
-            found.append(path)
-    return sorted(found)

@@ -10,7 +10,7 @@ from workbench.corpus.takes import Verdict, check_take
 from workbench.corpus.tokens import Token
 from workbench.store.audio import prepare
 from workbench.store.project import Project
-from workbench.store.spool import UNFINISHED, WITH_GAP, read_spool
+from workbench.store.take_files import UNFINISHED, WITH_GAP, read_spool
 
 
 class Take(Struct, frozen=True):

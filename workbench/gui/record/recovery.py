@@ -7,7 +7,7 @@ from workbench.core.progress import Progress
 from workbench.core.text import counted
 from workbench.gui.session import Session
 from workbench.store.project import Project
-from workbench.store.spool import left_behind
+from workbench.store.take_files import left_behind
 
 
 def recover_takes(session: Session) -> None:
