@@ -37,6 +37,15 @@ def test_a_truncated_file_is_kept_with_a_plain_warning(shared, tmp_path, capsys)
     assert said.err.startswith(f"Warning: {cut}: the file is cut short: it holds 1 s of the 1.8")
 
 
+def test_no_cutting_option_is_ignored(shared, tmp_path, capsys):
+    sound = shared / "samples/textgrids/mary.wav"
+    for wrong in (["--tier-label", "speaker"], ["--tier", "word", "--pause", "1"], ["--pause", "0"]):
+        assert run(tmp_path / "p.h5", sound, *wrong) == 2
+    assert run(tmp_path / "p.h5", sound, "--pause", "0.5") == 0
+    with Project(tmp_path / "p.h5") as project:
+        assert project.tokens[0].start_s > 0.1
+
+
 def test_without_speakers_a_pattern_is_proposed(shared, tmp_path, capsys):
     assert run(tmp_path / "p.h5", *(shared / "corpora/words").glob("s0[12]/*_[bc]*_0[12].flac")) == 0
     assert "--pattern '{speaker}/{speaker}_{word}_{take}.flac'" in capsys.readouterr().err

@@ -2,10 +2,14 @@
 
 import argparse
 import shlex
+from typing import TYPE_CHECKING
 
 from workbench.cli.console import progress_bar, say, warn, warn_of_files
 from workbench.core.errors import WorkbenchError
 from workbench.core.text import counted
+
+if TYPE_CHECKING:
+    from workbench.corpus.loading import Reading
 
 
 def _label(text: str) -> tuple[str, str]:
@@ -34,25 +38,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
     cutting = parser.add_mutually_exclusive_group().add_argument
     cutting("--tier", default="", help="cut by this tier, a name or number, of the TextGrid beside each file")
     cutting("--silences", action="store_true", help="cut at pauses")
-    add("--tier-label", metavar="NAME", default="word", help="the label that the tier's texts give (default: word)")
-    add("--pause", metavar="SECONDS", type=float, default=0.3, help="the shortest pause to cut at (default: 0.3)")
+    add("--tier-label", metavar="NAME", help="the label that the tier's texts give (default: word)")
+    add("--pause", metavar="SECONDS", type=float, help="cut at pauses of at least this length (default: 0.3)")
     add("--dry-run", action="store_true", help="list the files and their labels, and change nothing")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def _reading(arguments: argparse.Namespace) -> "Reading":
     from workbench.corpus.loading import Reading
+
+    if arguments.tier_label and not arguments.tier:
+        raise WorkbenchError("--tier-label needs --tier, to say which tier gives it.")
+    given = {"tier_label": arguments.tier_label, "pause_s": arguments.pause}
+    return Reading(
+        channel=arguments.channel,
+        tier=arguments.tier,
+        silences=arguments.silences or arguments.pause is not None,
+        **{name: value for name, value in given.items() if value is not None},
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
     from workbench.corpus.proposing import propose_pattern
     from workbench.corpus.sources import find_sources
     from workbench.store.importing import ImportReport, import_found
     from workbench.store.project import Project
 
-    reading = Reading(
-        channel=arguments.channel,
-        tier=arguments.tier,
-        tier_label=arguments.tier_label,
-        silences=arguments.silences,
-        pause_s=arguments.pause,
-    )
+    try:
+        reading = _reading(arguments)
+    except WorkbenchError as error:
+        warn(f"workbench: {error}")
+        return 2
     with progress_bar() as progress:
         labels = dict(arguments.label or ())
         found = find_sources(
