@@ -50,7 +50,8 @@ def test_the_table_has_each_speakers_pitch_and_formants(qtbot, session, pane):
 
 def test_every_chart_draws_and_exports_with_the_chosen_speaker(session, pane, tmp_path):
     grid = pane.table.grid
-    grid.setCurrentIndex(grid.model().match(grid.model().index(0, 0), Qt.ItemDataRole.DisplayRole, "Bob")[0])
+    names = (grid.model().index(row, 0) for row in range(grid.model().rowCount()))
+    grid.setCurrentIndex(next(name for name in names if name.data().strip() == "Bob"))
     assert session.speaker == "Bob"
     for kind in range(pane.kind.count()):
         pane.kind.setCurrentIndex(kind)

@@ -58,11 +58,10 @@ class CorpusPanel(Pane):
         self.count.setMinimumHeight(self.show_all.sizeHint().height())
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         parts.addWidget(self.speakers)
-        parts.addWidget(holder(column(row(self.filter, edit), self.tokens, footer)))
-        parts.addWidget(problems := holder(column(self.health, self.problems)))
+        parts.addWidget(holder(column(row(self.filter, edit), self.tokens, footer, self.health)))
+        parts.addWidget(self.problems)
         parts.setStretchFactor(1, 1)
-        parts.setSizes([150, 340, 130])
-        self._problem_part = problems
+        parts.setSizes([150, 360, 110])
         self.body.setLayout(layout := column(parts))
         layout.setContentsMargins(4, 4, 0, 0)
 
@@ -142,7 +141,6 @@ class CorpusPanel(Pane):
         self.problems.show_problems(problems)
         self.problems.setVisible(bool(problems))
         self.health.setText(counted(len(problems), "problem") if problems else "No problems found")
-        self._problem_part.setMaximumHeight(self.maximumHeight() if problems else 2 * self.fontMetrics().height())
         if self._wanted() != self._query:
             self._list()
 

@@ -35,7 +35,8 @@ class _Speakers(QAbstractTableModel):
             if role != Qt.ItemDataRole.DisplayRole:
                 return None
             total = sum(count for _, count in self.speakers)
-            return (f"All ({counted(len(self.speakers), 'speaker')})", "", f"{total:,}")[index.column()]
+            named = sum(bool(speaker.name) for speaker, _ in self.speakers)
+            return (f"All ({counted(named, 'speaker')})", "", f"{total:,}")[index.column()]
         speaker, count = self.speakers[index.row() - 1]
         if role == Qt.ItemDataRole.DisplayRole:
             return (speaker.name or "(no speaker)", speaker.sex, f"{count:,}")[index.column()]
