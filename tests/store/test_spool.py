@@ -3,11 +3,14 @@ import time
 import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.scripts import Script, Slot
 from workbench.corpus.sittings import Sitting
 from workbench.corpus.synthetic import synthetic_corpus
+from workbench.report.signals.boundaries import cut_from
+from workbench.report.signals.recording import Span
 from workbench.store.project import Project
 from workbench.store.take_files import left_behind
 from workbench.store.takes import commit_take
@@ -70,3 +73,12 @@ def test_erasing_a_speaker_takes_their_unsaved_takes_and_nobody_elses(project, s
     assert path.exists()
     project.erase_speaker("s")
     assert list(path.parent.iterdir()) == [project.path]
+
+
+def test_a_retake_replaces_a_take_from_which_a_part_was_cut(project, samples):
+    first = commit_take(project, spooled(project, samples, "finished")).token
+    part = cut_from(first, Span(0.5, 0.75))
+    project.update([replace(first, source=part.source)])
+    project.add([(part, samples[8000:12000])])
+    commit_take(project, spooled(project, samples / 2, "finished"))
+    assert [token.excluded for token in project.tokens] == [True, False, False]

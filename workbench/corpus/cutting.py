@@ -8,12 +8,17 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.labels import clean
-from workbench.corpus.tokens import Interval, Tier
+from workbench.corpus.tokens import Interval, Tier, Token
 
 PAUSE_S = 0.3  # longer than the closure of a stop
 MARGIN_S = 0.1  # kept on each side, so that weak edges survive and endpoints can be found again
 SHORTEST_S = 0.08
 _PAUSE_MARK = re.compile(r"(<(sil|eps|p:?)>)?", re.IGNORECASE)  # as forced aligners write them
+
+
+def own_source(token: Token) -> str:
+    """For a token from no file, once a part is cut from it: a study knows shared audio by its source and times."""
+    return f"token {token.id}"
 
 
 def find_tier(tiers: Sequence[Tier], wanted: str) -> Tier:

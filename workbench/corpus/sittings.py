@@ -6,6 +6,7 @@ from datetime import datetime
 
 from natsort import natsorted
 
+from workbench.corpus.cutting import own_source
 from workbench.corpus.scripts import THESIS_SESSIONS, Script, Slot
 from workbench.corpus.tokens import Token
 
@@ -13,8 +14,8 @@ ATTEMPTS = 3  # after so many bad takes a prompt no longer comes round by itself
 
 
 def is_take(token: Token) -> bool:
-    """Whether it came from the microphone. An imported token may have labels of the same names."""
-    return "recorded" in token.labels and not token.source
+    """Whether it came from the microphone. An imported token, or a part of a take, may have the same labels."""
+    return "recorded" in token.labels and token.source in ("", own_source(token))
 
 
 def text_of(token: Token) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from workbench.corpus.annotation import Annotation
+from workbench.corpus.cutting import own_source
 from workbench.corpus.labels import clean
 from workbench.corpus.tokens import Interval, Tier, Token
 from workbench.report.signals.inspection import Inspection
@@ -14,16 +15,13 @@ _SLACK_S = 0.001  # tokens that were cut edge to edge may overlap by a sample
 
 
 def cut_from(token: Token, span: Span) -> Token:
-    """The labels for a part of `token`. An annotated interval that fills the part gives its word.
-
-    A study knows shared audio by its source and times, so a token that has no file is named as the source itself.
-    """
+    """The labels for a part of `token`. An annotated interval that fills the part gives its word."""
     start = round(span.start * token.rate) / token.rate
     tiers = Annotation(token.tiers).between(start, span.end)
     texts = (item.text for tier in tiers for item in tier.intervals if item.end - item.start > 0.9 * span.seconds)
     word = next(filter(None, map(clean, texts)), token.word)
     part = replace(token, id=0, word=word, tiers=tiers, endpoints=None, excluded=False)
-    return replace(part, source=token.source or f"token {token.id}", start_s=token.start_s + start)
+    return replace(part, source=token.source or own_source(token), start_s=token.start_s + start)
 
 
 def _tiers(tokens: Iterable[Token]) -> list[Tier]:
