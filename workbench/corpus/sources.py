@@ -19,6 +19,7 @@ from workbench.corpus.layouts import known_labels
 from workbench.corpus.manifests import MANIFEST_SUFFIXES, read_manifest
 from workbench.corpus.patterns import Pattern
 
+LISTING_SUFFIXES = (*MANIFEST_SUFFIXES, ".scp")
 LISTINGS = ("manifest.csv", "manifest.tsv", "manifest.xlsx", "wav.scp")  # these speak for their folder
 
 
@@ -31,7 +32,7 @@ def _is_sound(source: str) -> bool:
     path = Path(source)
     if not path.is_file():
         return not path.is_dir()
-    return path.suffix.lower() not in (*MANIFEST_SUFFIXES, ".scp") or starts_like_sound(source)
+    return path.suffix.lower() not in LISTING_SUFFIXES or starts_like_sound(source)
 
 
 class _Search:

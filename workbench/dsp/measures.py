@@ -32,6 +32,7 @@ MEASURES = {
     "a1_p0_db": Measure("A1-P0", "dB", "F1's harmonic over the nasal peak: lower is more nasal, within one speaker."),
 }
 FORMANTS = ("f1_hz", "f2_hz", "f3_hz", "f4_hz")
+ENERGIES = ("periodic_db", "aperiodic_db")
 BANDWIDTHS = ("b1_hz", "b2_hz", "b3_hz", "b4_hz")
 AP8 = (*FORMANTS, "periodic_db", "aperiodic_db", "slope_db_per_khz", "h1_h2_db")
 

@@ -13,7 +13,7 @@ from workbench.core.progress import Progress
 from workbench.dsp.analysis import TRACKERS, WIDE_RATE, Analysis
 from workbench.dsp.endpoints import find_speech
 from workbench.dsp.frames import STEP_S, frame_count
-from workbench.dsp.measures import AP8, DEFAULTS, LOWEST_RATE, TrackSettings, check_columns
+from workbench.dsp.measures import AP8, DEFAULTS, ENERGIES, LOWEST_RATE, TrackSettings, check_columns
 from workbench.dsp.periodicity import channel_centres
 
 Tracks = dict[str, Floats]
@@ -21,7 +21,6 @@ Tracks = dict[str, Floats]
 ENERGY_FLOOR_DB = -50.0
 _BLOCK, _OVERLAP = 3000, 120  # frames
 CHUNK = 1 << 20  # samples
-_ENERGIES = ("periodic_db", "aperiodic_db")
 
 
 class PeriodicityMap(NamedTuple):
@@ -74,7 +73,7 @@ def _track(
     # A block that is all pause cannot tell its noise from speech, or its hum from a voice.
     pause = (levels < speech_db - 45) | ~(loud | (tracks["f0_hz"] > 0))
     for name, track in tracks.items():
-        if name in _ENERGIES:
+        if name in ENERGIES:
             track[:] = np.maximum(track - speech_db, ENERGY_FLOOR_DB) if len(speech) else np.nan
         elif name != "intensity_db":
             track[pause] = np.nan

@@ -12,8 +12,7 @@ from workbench.core.text import some
 from workbench.corpus.folders import SOUND_SUFFIXES
 from workbench.corpus.labels import valid_text
 from workbench.corpus.loading import Reading
-from workbench.corpus.manifests import MANIFEST_SUFFIXES
-from workbench.corpus.sources import Found
+from workbench.corpus.sources import LISTING_SUFFIXES, Found
 from workbench.gui.importing.options import ReadingOptions
 from workbench.gui.importing.preview import Preview, make_preview, remarks_table
 from workbench.gui.importing.report import RemarksView, ReportDialog
@@ -24,7 +23,7 @@ from workbench.report.tables import Table
 from workbench.store.importing import ImportReport, import_found
 from workbench.store.project import Project
 
-FILE_FILTER = f"Sounds and manifests ({' '.join(f'*{end}' for end in (*SOUND_SUFFIXES, *MANIFEST_SUFFIXES, '.scp'))})"
+FILE_FILTER = f"Sounds and manifests ({' '.join(f'*{end}' for end in (*SOUND_SUFFIXES, *LISTING_SUFFIXES))})"
 PATTERN_HELP = "{speaker}, {word}, {session}, {sex}, {role} or a name of your own reads a label; * passes over text."
 TYPING_MS = 250
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStackedWidget
 
+from workbench.corpus.sources import LISTING_SUFFIXES
 from workbench.corpus.tokens import Token
 from workbench.dsp.spectrogram import NARROW_BAND_MS, WIDE_BAND_MS
 from workbench.gui.corpus.token_list import TokenList
@@ -138,7 +139,7 @@ class InspectPane(Pane):
 
     def take_files(self, paths: Sequence[Path]) -> bool:
         """One sound is looked at; folders, manifests and several files are for importing."""
-        if len(paths) != 1 or not paths[0].is_file() or paths[0].suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
+        if len(paths) != 1 or not paths[0].is_file() or paths[0].suffix.lower() in LISTING_SUFFIXES:
             return False
         run = self.session.run
 

@@ -4,14 +4,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from workbench.dsp.measures import FORMANTS, MEASURES, TrackSettings
+from workbench.dsp.measures import ENERGIES, FORMANTS, MEASURES, TrackSettings
 from workbench.dsp.spectrogram import SpectrogramSettings
 
 VOICE_QUALITY = (
     *("h1_h2_db", "h1_h2_corrected_db", "slope_db_per_khz", "cpp_db", "hnr_db"),
     *("jitter_percent", "shimmer_percent", "creak", "a1_p0_db"),
 )
-ENERGIES = ("periodic_db", "aperiodic_db")
 PARTS = {
     "spectrogram": "Spectrogram",
     "pitch": "Pitch",

@@ -10,10 +10,10 @@ from workbench.core.arrays import Floats
 from workbench.corpus.tokens import Interval, Tier
 from workbench.dsp.analysis import WIDE_RATE
 from workbench.dsp.frames import STEP_S
-from workbench.dsp.measures import FORMANTS, MEASURES
+from workbench.dsp.measures import ENERGIES, FORMANTS, MEASURES
 from workbench.dsp.periodicity import channel_centres
 from workbench.report.charts import Axis, Chart, Image, Layer, Line, Notes, Panel, Points
-from workbench.report.signals.display import ENERGIES, VOICE_QUALITY, Display
+from workbench.report.signals.display import VOICE_QUALITY, Display
 from workbench.report.signals.inspection import Inspection, Track
 from workbench.report.signals.recording import Span, token_name
 
