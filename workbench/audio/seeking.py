@@ -15,7 +15,7 @@ from workbench.audio.channels import Channel, find_voices, take
 from workbench.audio.chunks import find_samples
 from workbench.audio.decoded import check_size
 from workbench.audio.decoding import native_path
-from workbench.audio.files import read_sound
+from workbench.audio.files import Sound, read_sound
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 
@@ -28,6 +28,10 @@ class OpenSound(NamedTuple):
     length: int
     rate: int
     warning: str
+
+    @classmethod
+    def holding(cls, sound: Sound) -> "OpenSound":
+        return cls(lambda start, stop: sound.samples[start:stop], len(sound.samples), sound.rate, sound.warning)
 
 
 def _can_seek(sound: soundfile.SoundFile, path: Path) -> bool:
@@ -82,5 +86,4 @@ def open_sound(path: Path, *, channel: Channel = None) -> OpenSound:
                 check_size(sound.frames, 1, sound.samplerate)
                 return _seeking(sound, path.name, channel)
             sound.close()
-    whole = read_sound(path, channel=channel)
-    return OpenSound(lambda start, stop: whole.samples[start:stop], len(whole.samples), whole.rate, whole.warning)
+    return OpenSound.holding(read_sound(path, channel=channel))

@@ -74,8 +74,7 @@ def _intervals(entry: Entry, wanted: str) -> list[Stretch]:
 def _open(entry: Entry, channel: Channel) -> OpenSound:
     if entry.channel is None:
         return open_sound(Path(entry.path), channel=channel)
-    whole = read_entry(replace(entry, start_s=0.0, end_s=None), channel=channel)
-    return OpenSound(lambda start, stop: whole.samples[start:stop], len(whole.samples), whole.rate, whole.warning)
+    return OpenSound.holding(read_entry(replace(entry, start_s=0.0, end_s=None), channel=channel))
 
 
 class _Job:
@@ -124,8 +123,10 @@ class _Job:
 
 
 def _check_output(out: Path, sources: Sequence[str | Path]) -> None:
-    if out.suffix.lower() in _NOT_TEXT_TABLES:
-        raise WorkbenchError(f"{out.name}: the table is plain text, so end its name in .csv, or in .tsv for tabs.")
+    if out.suffix.lower() in _NOT_TEXT_TABLES or out.name == "-":
+        raise WorkbenchError(
+            f"{out.name}: the table is a plain text file, so end its name in .csv, or in .tsv for tabs."
+        )
     inputs = (Path(source) / name for source in sources for name in ("", *LISTINGS))
     if out.exists() and any(path.exists() and path.samefile(out) for path in inputs):
         raise WorkbenchError(f"{out} is one of the sources and is not overwritten. Choose another name.")
