@@ -31,7 +31,7 @@ def recorded_order(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _by_repetitions(tokens: Sequence[Token], shares: dict[str, float], words: bool) -> Roles:
-    roles = {}
+    roles: Roles = {}
     for repetitions in grouped(tokens, lambda token: token.word if words else "").values():
         count, start = len(repetitions), 0
         for role, share in zip(shares, accumulate(shares.values()), strict=True):
