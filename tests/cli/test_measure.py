@@ -117,3 +117,12 @@ def test_real_vowels_are_tracked_within_the_goals(shared):
     truth = trackers.vowel_truth()
     means, gross = trackers.vowel_errors(trackers.measured_vowels(truth), truth)
     assert np.all(means <= trackers.MEAN_GOALS_HZ) and np.all(gross <= trackers.GROSS_GOALS)
+
+
+@pytest.mark.parametrize("name", ["-", "table.xlsx"])
+def test_a_name_that_promises_something_else_than_a_text_file_is_refused(tmp_path, monkeypatch, capsys, name):
+    monkeypatch.chdir(tmp_path)
+    soundfile.write("a.wav", vowel(), 16000)
+    assert main(["measure", "a.wav", "--out", name]) == 1
+    assert "plain text file" in capsys.readouterr().err
+    assert not (tmp_path / name).exists()
