@@ -101,14 +101,53 @@ def log_likelihoods_left_out(
 
 
 @kernel
-def responsibilities(blocks: Floats, offsets: Floats, slopes: Floats, shifts: Floats) -> tuple[Floats, Floats]:
-    """Each component's share of each frame, (components, frames), and each frame's log-likelihood; padding included."""
-    shares = np.empty((len(offsets), len(blocks), LANES), np.float32)
-    logs, sums = np.empty((len(offsets), 4, LANES), np.float32), np.empty((len(blocks), LANES), np.float32)
-    for start in range(0, len(blocks), 4):
-        _log_densities(blocks[start:], offsets, slopes, shifts, logs)
-        _log_sum(logs, sums[start:])
-        for k in range(len(offsets)):
-            for b in range(4):
-                store(shares, (k, start + b), exp(load(logs, (k, b)) - load(sums, (start + b,))))
-    return shares.reshape(len(offsets), -1), sums.reshape(-1)
+def _add_moments(blocks: Floats, shares: Floats, lanes: Floats) -> None:
+    """Four components at a time, so that each frame is fetched once for eight sums."""
+    columns = blocks.shape[1]
+    for k in range(0, len(shares), 4):
+        for i in range(columns):
+            plain0 = plain1 = plain2 = plain3 = square0 = square1 = square2 = square3 = spread(0.0)
+            for b in range(len(blocks)):
+                x, share0, share1 = load(blocks, (b, i)), load(shares, (k, b)), load(shares, (k + 1, b))
+                xx, share2, share3 = x * x, load(shares, (k + 2, b)), load(shares, (k + 3, b))
+                plain0, square0 = plain0 + share0 * x, square0 + share0 * xx
+                plain1, square1 = plain1 + share1 * x, square1 + share1 * xx
+                plain2, square2 = plain2 + share2 * x, square2 + share2 * xx
+                plain3, square3 = plain3 + share3 * x, square3 + share3 * xx
+            for j in range(4):
+                plain, square = (k + j, 1 + i), (k + j, 1 + columns + i)
+                store(lanes, plain, load(lanes, plain) + (plain0, plain1, plain2, plain3)[j])
+                store(lanes, square, load(lanes, square) + (square0, square1, square2, square3)[j])
+
+
+@kernel
+def expected_sums(blocks: Floats, frames: int, offsets: Floats, slopes: Floats, shifts: Floats) -> tuple[Floats, float]:
+    """Σ 1, Σ x and Σ x² of each component's shares of the frames, (components, 1 + 2 columns); and Σ log-likelihood."""
+    components, columns = slopes.shape
+    padded = 4 * -(-components // 4)
+    lanes = np.zeros((padded, 1 + 2 * columns, LANES), np.float32)
+    shares, logs = np.zeros((padded, 16, LANES), np.float32), np.empty((components, 4, LANES), np.float32)
+    sums, likelihood = np.empty((4, LANES), np.float32), 0.0
+    for start in range(0, len(blocks), 16):
+        size = min(16, len(blocks) - start)
+        for b in range(0, size, 4):
+            _log_densities(blocks[start + b :], offsets, slopes, shifts, logs)
+            _log_sum(logs, sums)
+            flat = sums.reshape(-1)
+            for n in range(len(flat)):
+                if (start + b) * LANES + n < frames:
+                    likelihood += flat[n]
+                else:
+                    flat[n] = np.inf  # so that nobody has a share of the padding
+            for k in range(components):
+                for j in range(4):
+                    share = exp(load(logs, (k, j)) - load(sums, (j,)))
+                    store(shares, (k, b + j), share)
+                    store(lanes, (k, 0), load(lanes, (k, 0)) + share)
+        _add_moments(blocks[start : start + size], shares, lanes)
+    totals = np.zeros((components, 1 + 2 * columns))
+    for k in range(components):
+        for i in range(1 + 2 * columns):
+            for lane in range(LANES):
+                totals[k, i] += lanes[k, i, lane]
+    return totals, likelihood

@@ -7,10 +7,10 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.models.lanes import to_blocks
-from workbench.models.likelihood import log_likelihoods, log_likelihoods_left_out, responsibilities
+from workbench.models.likelihood import expected_sums, log_likelihoods, log_likelihoods_left_out
 
-_CHUNK = 4096  # frames summed in single precision, and the unit of work for a thread
-_ROUNDS_WHILE_GROWING = 4
+_CHUNK = 8192  # frames summed in single precision, and the unit of work for a thread
+_ROUNDS_WHILE_GROWING = 3
 _SPLIT = 0.6  # standard deviations to each side
 _NO_FRAMES = 1e-6
 
@@ -52,12 +52,12 @@ class Chunk(NamedTuple):
     """Frames laid out once for all rounds."""
 
     blocks: Floats
-    powers: Floats  # (frames, 1 + 2 columns): 1, x and x²
+    frames: int
 
 
 def to_chunks(frames: Floats) -> list[Chunk]:
     pieces = (frames[start : start + _CHUNK] for start in range(0, len(frames), _CHUNK))
-    return [Chunk(to_blocks(x), np.hstack([np.ones((len(x), 1), np.float32), x, x * x])) for x in pieces]
+    return [Chunk(to_blocks(x), len(x)) for x in pieces]
 
 
 Mapper = Callable[[Any, list[Chunk]], Iterable[Any]]
@@ -66,18 +66,12 @@ Mapper = Callable[[Any, list[Chunk]], Iterable[Any]]
 def expect(mixture: Mixture, chunks: list[Chunk], each: Mapper = map) -> tuple[Floats, Floats, Floats, float]:
     """Each component's count of frames (components, 1), their sum and sum of squares; and the mean log-likelihood."""
     terms = mixture.terms()
-
-    def sums(chunk: Chunk) -> tuple[Floats, float]:
-        shares, logs = responsibilities(chunk.blocks, *terms)
-        count = len(chunk.powers)
-        return shares[:, :count] @ chunk.powers, float(logs[:count].sum())
-
     columns = mixture.means.shape[1]
     total, likelihood = np.zeros((len(mixture.shares), 1 + 2 * columns)), 0.0
-    for moments, logs in each(sums, chunks):
+    for moments, logs in each(lambda chunk: expected_sums(*chunk, *terms), chunks):
         total += moments
         likelihood += logs
-    frames = sum(len(chunk.powers) for chunk in chunks)
+    frames = sum(chunk.frames for chunk in chunks)
     return total[:, :1] + _NO_FRAMES, total[:, 1 : 1 + columns], total[:, 1 + columns :], likelihood / frames
 
 
@@ -85,7 +79,7 @@ def _split(mixture: Mixture, count: int) -> Mixture:
     """Halve the `count` components that spread most, each across its widest column."""
     shares, means, variances = (values.copy() for values in mixture)
     parents = np.argsort(-shares * variances.sum(axis=1), kind="stable")[:count]
-    widest = variances[parents].argmax(axis=1)
+    widest = variances[parents].round(3).argmax(axis=1)  # standardised columns tie, and rounding must not choose
     steps = np.zeros((count, means.shape[1]))
     steps[np.arange(count), widest] = _SPLIT * np.sqrt(variances[parents, widest])
     shares[parents] /= 2
