@@ -1,7 +1,10 @@
 """The one way that numeric loops are compiled."""
 
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
 from numba.core import event
@@ -32,7 +35,19 @@ class _CompileListener(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _CompileListener())
 
 
+@cache
+def _kernel_sources() -> int:
+    """A checksum of the files whose kernels others may call."""
+    package = Path(__file__).parents[1]
+    sources = (path.read_bytes() for folder in ("dsp", "models") for path in sorted((package / folder).glob("*.py")))
+    return crc32(b"".join(source for source in sources if b"@kernel" in source))
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        # numba watches only a kernel's own file, and would run stale copies of what it calls in others.
+        return super()._index_key(signature, codegen), _kernel_sources()
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first load its whole compiler, and SciPy with it. Cached code needs only the runtime.
         rtsys.initialize(context)
@@ -44,7 +59,6 @@ def kernel(function: Function) -> Function:
     """Compile `function` at first use, cache it on disk, and release the GIL while it runs.
 
     Threads come from `parallel_map`: numba's own `parallel=True` aborts when two threads enter it.
-    The cache notices only edits to a kernel's own file, not to kernels that it calls in other files.
     """
     compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
     compiled._cache = _Cache(function)

@@ -71,7 +71,7 @@ def _score_against(
         models = cells[keys[places[0]]]
         candidates = np.flatnonzero(models >= 0)
         packed = Packed.of([tokens[place] for place in places])
-        scores[np.ix_(places, candidates)] = score(packed, models[candidates], candidates)
+        scores[np.ix_(np.array(places), candidates)] = score(packed, models[candidates], candidates)
 
     tasks = [
         task
