@@ -242,6 +242,7 @@ def test_endpoints_are_the_runs_and_dragged_ones_reach_the_study(user, corpus):
     features, samples = session.run.outcomes[0].trained.features, session.project.read(token)
     detected = user.view.endpoints
     assert detected.seconds < usual.seconds
+    assert user.view.selection.start == pytest.approx((detected.start + detected.end) / 2, abs=0.011)
     assert len(features.extract(samples, token.rate)) == round(detected.seconds / 0.01)
 
     user.drag(detected.end, detected.start + 0.1, lane=0)

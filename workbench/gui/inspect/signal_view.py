@@ -30,7 +30,7 @@ class SignalView(Canvas):
         self.lanes: Sequence[Lane] = ()
         self.seconds = 1.0
         self.span, self.selection = Span(0.0, 1.0), Span(0.0, 0.0)
-        self.cursor_set = False  # until then it rests in the middle, for the spectrum
+        self.cursor_set = False  # until then it rests in the middle of the speech, for the spectrum
         self.endpoints: Span | None = None
         self.playing_s: float | None = None
         self._speech: Ints | None = None
@@ -70,6 +70,10 @@ class SignalView(Canvas):
         if changed and (self._anchor is None or not self._dragging_endpoint):
             self.endpoints, self._speech, self._detected = endpoints, frames, detected
             self.update()
+            if frames is not None and not self.cursor_set:
+                middle = min(float(frames[len(frames) // 2] + 0.5) * STEP_S, self.seconds)
+                self.selection = Span(middle, middle)
+                self.selection_changed.emit()
 
     def show_playing(self, time: float | None) -> None:
         self.playing_s = time
