@@ -13,6 +13,7 @@ from workbench.report.tables import Table
 Index = QModelIndex | QPersistentModelIndex
 _EMPTY = Table("", "", (), ())
 _ROOT = QModelIndex()
+_ALWAYS_FITS = 14  # characters
 _DISPLAY, _ALIGNMENT = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole
 _FONT, _TOOLTIP = Qt.ItemDataRole.FontRole, Qt.ItemDataRole.ToolTipRole
 
@@ -42,9 +43,13 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _DISPLAY) -> object:
         if role == _DISPLAY:
-            return f" {self.table.text(self.rows[index.row()][index.column()], index.column())} "
+            text = self.table.text(self.rows[index.row()][index.column()], index.column())
+            return f" {text} " if index.column() else f"{text} "  # typing a name finds it in the first column
         if role == _ALIGNMENT:
             return self._alignments[index.column()]
+        if role == _TOOLTIP:
+            cell = self.rows[index.row()][index.column()]
+            return tooltip(cell) if isinstance(cell, str) and len(cell) > _ALWAYS_FITS else None
         return self._bold if role == _FONT and index.row() < len(self.table.summary) else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
@@ -70,6 +75,7 @@ class TableView(QWidget):
         self.export = ExportButton(session, lambda: self.table, figure=False)
         self.grid = QTableView(showGrid=False, wordWrap=False)
         self.grid.setAlternatingRowColors(True)
+        self.grid.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.grid.setTabKeyNavigation(False)
         self._model = _Model(self)
         self.grid.setModel(self._model)
@@ -92,7 +98,9 @@ class TableView(QWidget):
         sample, metrics = [shown.header, *shown.rows[:40], *shown.summary], self.fontMetrics()
         for column in range(len(shown.header)):
             longest = max((shown.text(row[column], column) for row in sample), key=len)
-            self.grid.setColumnWidth(column, min(round(1.12 * metrics.horizontalAdvance(longest)) + 20, 620))
+            # A long name must not push the numbers out of view.
+            most = 620 if column == len(shown.header) - 1 else min(max(self.width() // 3, 130), 260)
+            self.grid.setColumnWidth(column, min(round(1.12 * metrics.horizontalAdvance(longest)) + 20, most))
 
     def _pick(self, index: QModelIndex) -> None:
         if index.isValid():

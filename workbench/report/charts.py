@@ -15,6 +15,12 @@ Colour = int | None  # a place in the palette, or None for the colour of text
 ColourMap = Literal["grey", "viridis", "diverging"]
 
 
+def shortened(name: str, most: int = 20) -> str:
+    """On one line, and without its middle if it is long: names tend to differ at their ends."""
+    name = name.replace("\n", " ")
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[-((most - 1) // 2) :]}"
+
+
 @dataclass(frozen=True)
 class Axis:
     label: str = ""  # with its unit
@@ -25,7 +31,7 @@ class Axis:
     def of(cls, label: str, names: Sequence[str], *, downwards: bool = False) -> "Axis":
         """Categories at 0, 1, 2, …"""
         limits = (-0.5, len(names) - 0.5)
-        return cls(label, limits[::-1] if downwards else limits, list(enumerate(names)))
+        return cls(label, limits[::-1] if downwards else limits, list(enumerate(map(shortened, names))))
 
     def thinned_ticks(self, most: int) -> Sequence[tuple[float, str]]:
         ticks = self.ticks or []
@@ -134,6 +140,6 @@ def grouped_bars(series: Mapping[str, Sequence[Floats]], colours: Sequence[int])
     """Side by side at 0, 1, 2, …; each series is its values, lows and highs."""
     width = 0.84 / len(series)
     return [
-        Bars(np.arange(len(y)) + (n + 0.5) * width - 0.42, y, label, colour, width, interval=(low, high))
+        Bars(np.arange(len(y)) + (n + 0.5) * width - 0.42, y, shortened(label, 40), colour, width, interval=(low, high))
         for n, ((label, (y, low, high)), colour) in enumerate(zip(series.items(), colours, strict=True))
     ]

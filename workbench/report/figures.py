@@ -1,6 +1,7 @@
 """Charts as PDF, SVG and PNG, drawn by matplotlib with real text and readable in greyscale."""
 
 import io
+import textwrap
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -153,7 +154,7 @@ def _figure(chart: Chart, size_cm: tuple[float, float]) -> Figure:
     if legend:
         across = max(1, int(width / (1.4 + _CM_PER_CHARACTER * max(map(len, legend)))))
         figure.legend(list(legend.values()), list(legend), loc="outside lower center", ncols=across)  # type: ignore[arg-type]
-    figure.suptitle(to_terminal(chart.title))
+    figure.suptitle(textwrap.fill(to_terminal(chart.title), int(width / _CM_PER_CHARACTER / 1.15), max_lines=2))
     # Lay out once, for all formats.
     figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
     figure.set_layout_engine(None)

@@ -1,13 +1,14 @@
 """Charts and tables of where speaker information lies."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
-from workbench.core.text import counted
-from workbench.report.charts import Axis, Bars, Chart, Image, Layer, Line, Notes, Panel, Points, grouped_bars
+from workbench.core.text import counted, some
+from workbench.report.charts import Axis, Bars, Chart, Image, Layer, Line, Notes, Panel, Points, grouped_bars, shortened
 from workbench.report.palette import GREY, sex_colour
 from workbench.report.tables import Table
 from workbench.study import evidence
@@ -37,7 +38,14 @@ def parts_axis(run: Run) -> Axis:
 
 
 def _estimate(run: Run, measure: Measure, group: Group) -> Estimate:
-    return evidence.profile(run, measure, group).scaled(_shown(measure)[0])
+    estimate = evidence.profile(run, measure, group).scaled(_shown(measure)[0])
+    return estimate if measure == "NIDD" else Estimate(*np.clip(estimate, -100, 100))  # no rate can change by more
+
+
+def _why_blank(run: Run) -> str:
+    if blank := int(np.isnan(information_of(run).nidd).all(axis=1).sum()):
+        return f" NIDD needs two measure tokens of a speaker, and is blank for {counted(blank, 'speaker')}."
+    return ""
 
 
 def _zero_line(count: int) -> Line:
@@ -70,7 +78,7 @@ def profile_chart(run: Run, measure: Measure, group: Group) -> Chart:
         name,
         f"{measure}, {group.name}",
         [Panel([bars, _zero_line(count)], parts_axis(run), Axis(unit))],
-        caption=f"{MEANINGS[measure]} {_basis(run, group)}",
+        caption=f"{MEANINGS[measure]} {_basis(run, group)}{_why_blank(run) if measure == 'NIDD' else ''}",
         size_cm=(13, 7.5),
         table=_estimates_table(name, run, {group.name: estimate}, unit),
     )
@@ -82,7 +90,7 @@ def all_profiles_chart(run: Run, group: Group) -> Chart:
     panels[:-1] = [replace(panel, x=replace(panel.x, label="")) for panel in panels[:-1]]
     name, title = f"information_{group.name.replace(' ', '_')}", f"What each part is worth, {group.name}"
     caption = f"A bar above zero helps: something is lost when that part is left out. {_basis(run, group)}"
-    return Chart(name, title, panels, caption=caption, size_cm=(13, 5 * len(panels)))
+    return Chart(name, title, panels, caption=caption + _why_blank(run), size_cm=(13, 5 * len(panels)))
 
 
 def groups_chart(run: Run, measure: Measure, label: str) -> Chart:
@@ -173,7 +181,7 @@ def small_multiples(run: Run, measure: Measure, page: int = 0) -> Chart:
         Notes(
             lefts + len(parts) - 0.5,
             bases + top - 0.03 * (top - bottom),
-            [run.design.speakers[g.members[0]] for g in groups],
+            [shortened(run.design.speakers[group.members[0]], 14) for group in groups],
             (1, 1),
         ),
     ]
@@ -217,7 +225,7 @@ def speaker_against_phonetic(run: Run, group: Group) -> Chart:
     ]
     scatter: list[Layer] = [
         Points(nrer.value, nier.value, colour=GREY),
-        Notes(nrer.value, nier.value, [f" {part}" for part in information.parts], (0, 0)),
+        _named_points(nrer.value, nier.value, information.parts),
     ]
     return Chart(
         "speaker_against_phonetic",
@@ -238,8 +246,15 @@ def speaker_against_phonetic(run: Run, group: Group) -> Chart:
     )
 
 
+def _named_points(x: Floats, y: Floats, names: Sequence[str]) -> Notes:
+    """Error counts tie, so points that coincide share a note."""
+    places, place_of = np.unique(np.round([x, y], 9), axis=1, return_inverse=True)
+    together = [[names[n] for n in np.flatnonzero(place_of == place)] for place in range(places.shape[1])]
+    return Notes(places[0], places[1], [some(own, 2) for own in together], (0.5, 0))
+
+
 def _roomy(label: str, values: Floats) -> Axis:
-    room = 0.15 * float(np.ptp(values)) or 1.0
+    room = 0.25 * float(np.ptp(values)) or 1.0
     return Axis(label, (values.min() - room, values.max() + room) if np.isfinite(room) else None)
 
 
