@@ -12,7 +12,7 @@ from workbench.study import evidence
 from workbench.study.evidence import Group
 from workbench.study.information import totals_by
 from workbench.study.record import Run
-from workbench.study.results import Result, overall_decisions, results
+from workbench.study.results import Result, contests, overall_decisions, results
 from workbench.study.statistics import Estimate, proportion
 from workbench.study.trials import Sweep
 
@@ -117,15 +117,21 @@ def _rate(found: list[Result]) -> Estimate:
     return proportion(np.mean([result.errors / result.trials for result in found], keepdims=True) * trials, trials)
 
 
+def _curve(run: Run) -> tuple[list[str], list[int]]:
+    """The groups to average, and the population sizes that they share."""
+    held = [(group, sets.shape[1]) for group, sets in contests(run)]
+    sizes = {group: {size for own, size in held if own == group} for group in ("f", "m", "all")}
+    both = sizes["f"] & sizes["m"]
+    return (["f", "m"], sorted(both)) if len(both) > 1 else (["all"], sorted(sizes["all"]))
+
+
+def has_curve(run: Run) -> bool:
+    return len(_curve(run)[1]) > 1
+
+
 def population_chart(run: Run) -> Chart:
     """The 2006 paper's Figure 4."""
-    found = {result[:3]: result for result in results(run)}
-    sizes = {group: {size for _, own, size in found if own == group} for group in ("f", "m", "all")}
-    groups, shown = (
-        (["f", "m"], sorted(sizes["f"] & sizes["m"]))
-        if len(sizes["f"] & sizes["m"]) > 1
-        else (["all"], sorted(sizes["all"]))
-    )
+    found, (groups, shown) = {result[:3]: result for result in results(run)}, _curve(run)
     if len(shown) < 2:
         raise WorkbenchError("This run has one population size only.")
     lines = []

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from tests.gui.driving import choose_file, click, open_project, place_in, settle
 from tests.virtual_audio import trimmed
+from workbench.study.recipe import load_recipe
 from workbench.study.results import overall_decisions
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -96,3 +97,29 @@ def test_imported_weights_reach_the_test_tokens_only_when_asked(qtbot, pane, edi
     assert pane.session.run.outcome("my 1.5").weights.tolist() == [[2] * 5 + [1] * 10]
     assert pane.gallery.display.shown.rows[-1][0] == "my 1.5"
     assert "my 1.5" in pane.session.project.setting("weightings")
+
+
+def test_the_same_cell_opens_its_tokens_again(qtbot, pane):
+    click_cell(qtbot, pane, 0, 3)
+    click(qtbot, pane, "Close")
+    click_cell(qtbot, pane, 0, 3)
+    assert pane.mistakes.isVisible()
+
+
+def test_the_editor_can_be_opened_again_after_a_cancel(qtbot, pane):
+    pane.gallery.show_view("Editor")
+    pane.session.jobs.cancel(pane.editor)
+    settle(qtbot, pane.session)
+    assert pane.editor.message.text().startswith("Cancelled")
+    for view in ("Table", "Editor"):
+        pane.gallery.show_view(view)
+    settle(qtbot, pane.session)
+    assert pane.editor.bars.isVisible()
+
+
+def test_a_run_with_one_population_opens_on_its_table(qtbot, pane):
+    pane.session.run_recipe(load_recipe("enhancement", {"model.codewords": 2, "populations": [50]}))
+    settle(qtbot, pane.session)
+    tabs = pane.gallery.tabs
+    assert pane.session.run.id == 2 and pane.gallery.view.title == "Table"
+    assert "Curve" not in [tabs.tabText(place) for place in range(tabs.count()) if tabs.isTabVisible(place)]

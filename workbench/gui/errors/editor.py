@@ -10,6 +10,7 @@ from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.gui.errors.bars import WeightBars
+from workbench.gui.jobs import Job
 from workbench.gui.session import Session
 from workbench.gui.table_view import TableView
 from workbench.gui.widgets import STRETCH, Choice, ask_for_files, button, column, confirm, holder, notice, row
@@ -33,6 +34,8 @@ class WeightEditor(QWidget):
         self.bench: WeightBench | None = None
         self.weights: Floats = np.ones((1, 1))
         self._asked_for: object = None
+        self._preparing: Job | None = None
+        session.jobs.changed.connect(self._notice_cancel)
         self._busy = self._behind = False
         self.start, self.speaker = Choice("Start from", self._start_over), Choice("Speaker", self._show_row)
         self.start.textActivated.connect(lambda: self._start_over())  # picking the same again resets the bars
@@ -68,13 +71,18 @@ class WeightEditor(QWidget):
         project, run = session.project, session.run
         if not (project and run) or run is self._asked_for:
             return
-        self._asked_for, self.bench = run, None
+        self._asked_for, self._preparing, self.bench = run, None, None
         self._say("Preparing the measure tokens…")
 
         def prepare(progress: Progress) -> WeightBench:
             return WeightBench(project, run, memo=session.memo, progress=progress)
 
-        session.jobs.start("Weight editor", prepare, self._ready, failed=self._say, key=self)
+        self._preparing = session.jobs.start("Weight editor", prepare, self._ready, failed=self._say, key=self)
+
+    def _notice_cancel(self) -> None:
+        if self._preparing and self._preparing.progress.cancelled:
+            self._preparing = self._asked_for = None
+            self._say("Cancelled. Leave this view and come back to try again.")
 
     def _say(self, text: str) -> None:
         self.message.setText(text)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.audio.playback import Player
 from workbench.core.arrays import Bools, Floats
 from workbench.core.progress import Progress
+from workbench.core.text import file_name
 from workbench.corpus.tokens import Token
 from workbench.dsp.frames import resample
 from workbench.gui.session import Session
@@ -48,12 +49,12 @@ class Mistakes(QWidget):
                 design.speakers[design.speaker[own]],
                 words[own] if words else "",
                 design.speakers[design.speaker[other]],
-                design.sources[own],
+                file_name(design.sources[own]),
             )
             for ids, (own, other) in zip(self._pairs, found, strict=True)
         ]
         title = f"{outcome.name}, {name}: {len(rows):,} of {np.count_nonzero(among):,} wrong"
-        self.view.show_table(Table("mistakes", title, ("token", "speaker", "word", "taken for", "source"), rows))
+        self.view.show_table(Table("mistakes", title, ("token", "speaker", "word", "taken for", "file"), rows))
         self.view.grid.selectRow(0)
         for each in self._buttons:
             each.setEnabled(bool(rows))

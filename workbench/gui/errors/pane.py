@@ -17,12 +17,18 @@ from workbench.study.record import Run
 from workbench.study.results import contests, overall_decisions
 from workbench.study.weightings import MEANINGS
 
+
+def _has_contests(run: Run) -> bool:
+    return len(list(contests(run))) > 1
+
+
 SYSTEM = Picker("System", lambda run: {name: name for name in run.recipe.systems}, MEANINGS)
 RIVAL = Picker(
     "Beside", lambda run: {name: name for name in list(run.recipe.systems)[1:] or run.recipe.systems}, MEANINGS
 )
 WEIGHTING = Picker("Weighting", lambda run: {o.name: o.name for o in run.outcomes if o.weights is not None}, MEANINGS)
 LABEL = Picker("Label", lambda run: {name: name for name in run.design.token_labels | run.design.speaker_labels})
+_TABLES_OF_TOKENS = ("Table", "Labels")
 VIEWS = (
     View("Table", "Speakers by systems. Click a cell to hear its errors.", tables.errors_table),
     View("Rates", "Each system's error, with its uncertainty.", charts.error_rates_chart, (GROUP,)),
@@ -32,20 +38,8 @@ VIEWS = (
     View(
         "Labels", "Errors by word, session or any label. Click a cell to hear them.", tables.errors_by_label, (LABEL,)
     ),
-    View(
-        "Populations",
-        "Errors by sex and number of candidates.",
-        tables.population_table,
-        (),
-        lambda run: len(list(contests(run))) > 1,
-    ),
-    View(
-        "Curve",
-        "How error grows with the number of candidates.",
-        charts.population_chart,
-        (),
-        lambda run: run.recipe.populations,
-    ),
+    View("Populations", "Errors by sex and number of candidates.", tables.population_table, (), _has_contests),
+    View("Curve", "How error grows with the number of candidates.", charts.population_chart, (), charts.has_curve),
     View("Weights", "The weights as a table.", tables.weights_table, (WEIGHTING,), WEIGHTING.options),
     View("Shapes", "The weighting functions.", charts.weighting_chart, (WEIGHTING,), WEIGHTING.options),
     View("Editor", "Try weights of your own on the measure tokens.", None, (), lambda run: run.information),
@@ -68,11 +62,12 @@ class ErrorsPane(GalleryPane):
         self.body.setLayout(column(splitter))
         self.gallery.view_changed.connect(self._view_changed)
         self.gallery.display.table_view.picked.connect(self._cell_picked)
+        self.gallery.display.table_view.grid.clicked.connect(self._reopen_mistakes)
         self.gallery.display.chart_view.clicked.connect(self._chart_clicked)
 
     def show_run(self, run: Run) -> None:
         super().show_run(run)
-        if run.recipe.populations and self.gallery.view.title == "Table":
+        if run.recipe.populations and _has_contests(run) and self.gallery.view.title == "Table":
             self.gallery.show_view("Populations")
 
     def shut_down(self) -> None:
@@ -84,9 +79,13 @@ class ErrorsPane(GalleryPane):
         if self.gallery.view.make is None:
             self.editor.refresh()
 
+    def _reopen_mistakes(self) -> None:
+        """A second click on the same cell picks nothing new."""
+        self.mistakes.setVisible(self.gallery.view.title in _TABLES_OF_TOKENS)
+
     def _cell_picked(self, row: int, column: int) -> None:
         run = self.session.run
-        if not run or self.gallery.view.title not in ("Table", "Labels"):
+        if not run or self.gallery.view.title not in _TABLES_OF_TOKENS:
             return
         among: Bools
         if self.gallery.view.title == "Table":
