@@ -45,7 +45,7 @@ def test_every_kind_of_features_and_model_has_a_form(pane):
         for place, kind in enumerate(kinds.__args__):
             pane.editor.kinds[section].setCurrentIndex(place)
             assert type(getattr(pane.editor.recipe.systems["A"], section)) is kind
-            assert set(pane.editor.forms[section].editors) == set(kind.__struct_fields__)
+            assert set(pane.editor.forms[section].editors) == set(kind.__struct_fields__) - {"mean_removed"}  # a list
 
 
 def test_runs_are_compared_and_deleted(qtbot, pane):
@@ -67,3 +67,10 @@ def test_a_sweep_draws_a_curve(qtbot, pane):
     click(qtbot, pane.sweeps, "Sweep")
     settle(qtbot, pane.session)
     assert [row[:2] for row in pane.sweeps.display.shown.table.rows] == [(1, 36), (4, 36)]
+
+
+def test_opening_a_project_works_the_split_out_once(qtbot, window, studied, monkeypatch):
+    designs = []
+    monkeypatch.setattr("workbench.gui.models.pane.split_table", lambda design: designs.append(design) or "")
+    open_project(qtbot, window.session, studied)
+    assert len(designs) == 1

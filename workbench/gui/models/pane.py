@@ -25,6 +25,7 @@ class ModelsPane(Pane):
         self.run_button = button("Run study", self.run, "Train and score in the background, and save the run.")
         self.split, self.filter_bank, self.variances = (Display(session) for _ in range(3))
         self.history, self.sweeps = History(session), Sweeps(session, lambda: (self.editor.recipe, self.editor.system))
+        self._split_of: tuple[object, object, object] = (None, None, None)  # it is slow with many tokens
         self.tabs = QTabWidget()
         for title, display in (("Split", self.split), ("Filter bank", self.filter_bank), ("Variances", self.variances)):
             page = QWidget()
@@ -58,11 +59,18 @@ class ModelsPane(Pane):
         if advise_to_begin(self):
             return
         self.show_body()
-        project, run, recipe, system = self.session.project, self.session.run, self.editor.recipe, self.editor.system
+        session = self.session
+        project, run, recipe, system = session.project, session.run, self.editor.recipe, self.editor.system
         assert project
 
         def split(_: Progress) -> Table:
             return split_table(Study(project, recipe).design)
+
+        def show_split() -> None:
+            tokens, shown_recipe, speakers = self._split_of
+            if tokens is not session.tokens or shown_recipe != recipe or speakers != project.speakers:
+                self._split_of = session.tokens, recipe, dict(project.speakers)
+                self.split.compute(split)
 
         def filter_bank(_: Progress) -> Chart:
             return filter_bank_chart(fitted(recipe, project.tokens).systems[system].features)
@@ -73,7 +81,7 @@ class ModelsPane(Pane):
             return variances_chart(run)
 
         updates = (
-            lambda: self.split.compute(split),
+            show_split,
             lambda: self.filter_bank.compute(filter_bank),
             lambda: self.variances.compute(variances),
             self.history.refresh,
