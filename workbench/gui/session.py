@@ -111,7 +111,7 @@ class Session(QObject):
         def done(run: Run) -> None:
             self.jobs.cancel("run")
             self._show_run(run)
-            self.message.emit(f"Run {run.id} is done.")
+            self.message.emit(f"Run {run.id} is done: see {'Information and ' if run.information else ''}Errors.")
             then()
 
         def study(progress: Progress) -> Run:

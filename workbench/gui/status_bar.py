@@ -18,6 +18,7 @@ class JobView(QWidget):
         self.text, self.bar = label(), QProgressBar(textVisible=False)
         self.bar.setFixedSize(140, 12)
         self.cancel = button("Cancel", job.cancel)
+        self.cancel.setFixedSize(self.cancel.sizeHint())
         layout = row(self.text, self.bar, self.cancel)
         layout.setContentsMargins(4, 0, 4, 0)
         self.setLayout(layout)

@@ -31,6 +31,7 @@ def notice(text: str = "") -> QLabel:
     """A message in place of content."""
     widget = label(text, wrap=True)
     widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    widget.setContentsMargins(12, 0, 12, 0)
     return widget
 
 

@@ -38,6 +38,6 @@ def test_a_run_without_information_offers_to_measure_it(qtbot, window, studied):
     window.session.run_recipe(load_recipe("enhancement", {"information": ""}))
     pane = window.show_pane("Information")
     settle(qtbot, window.session)
-    click(qtbot, pane, "Run again and measure baseline's")
+    click(qtbot, pane, "Run again, measuring baseline")
     settle(qtbot, window.session)
     assert pane.gallery.isVisible() and window.session.run.information

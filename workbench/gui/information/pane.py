@@ -65,8 +65,8 @@ class InformationPane(GalleryPane):
         if run.information:
             super().show_run(run)
         else:
-            offer = f"Run again and measure {run.outcomes[0].name}'s"
-            self.show_advice(f"Run {run.id} measured no information.", offer, self._measure)
+            offer = f"Run again, measuring {run.outcomes[0].name}"
+            self.show_advice(f"Run {run.id} did not measure what each feature is worth.", offer, self._measure)
 
     def _measure(self) -> None:
         if run := self.session.run:
