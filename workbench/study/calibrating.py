@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
+from workbench.core.parallel import parallel_map
 from workbench.core.progress import Progress
 from workbench.corpus.tokens import Token
 from workbench.dsp.frames import STEP_S
@@ -23,8 +24,8 @@ from workbench.study.recipe import System
 from workbench.study.record import Outcome, Run, load_run
 
 _SETTING = "calibrations"
-_LEAST_SPEECH_S = (0.15, 1.0)
-_BAND_SAMPLE = 20  # tokens
+_LEAST_SPEECH_S = (0.15, 0.8)
+_BAND_SAMPLE = 600  # tokens
 
 
 def tokens_of(project: Project, run: Run, rows: Sequence[int]) -> dict[int, Token]:
@@ -33,8 +34,9 @@ def tokens_of(project: Project, run: Run, rows: Sequence[int]) -> dict[int, Toke
 
 
 def _band_hz(project: Project, tokens: Sequence[Token]) -> float:
-    sample = tokens[:: -(-len(tokens) // _BAND_SAMPLE)]
-    return min(band_edge(project.read(token, 0, 10 * token.rate), token.rate) for token in sample)
+    """The narrowest, so that nobody's own microphone is refused."""
+    sample = sorted(tokens, key=lambda token: token.speaker)[:: -(-len(tokens) // _BAND_SAMPLE)]
+    return min(parallel_map(lambda token: band_edge(project.read(token, 0, 3 * token.rate), token.rate), sample))
 
 
 def fit_calibrations(

@@ -58,7 +58,7 @@ def folds(design: Design, system: System) -> Iterator[Fold]:
         modelled[design.speaker[trains], design.word[trains]] = True
         own = np.union1d(training[held], spare)
         own = _thinned(own[modelled[design.speaker[own], design.word[own]]], random)
-        strange = usable[(turn[design.speaker[usable]] == fold) & modelled.any(axis=0)[design.word[usable]]]
+        strange = usable[(turn[design.speaker[usable]] == fold) & np.isin(design.word[usable], design.word[trains])]
         strange = _thinned(strange, random)
         cells = np.where(modelled, modelled.cumsum().reshape(modelled.shape) - 1, -1)
         truth = np.append(design.speaker[own], np.full(len(strange), STRANGER))

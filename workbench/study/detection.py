@@ -20,7 +20,7 @@ class Detection(NamedTuple):
     misses: Floats
 
     def figures(self) -> dict[str, float]:
-        return {name: value for name, value in self._asdict().items() if np.isscalar(value)}
+        return {name: value for name, value in self._asdict().items() if isinstance(value, int | float)}
 
 
 def cllr(targets: Floats, non_targets: Floats) -> float:

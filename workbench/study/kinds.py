@@ -2,6 +2,7 @@
 
 from typing import TypeAlias
 
+from workbench.models.fused import Fused
 from workbench.models.gmm import GMM
 from workbench.models.network import Network
 from workbench.models.ubm import UBM
@@ -10,4 +11,4 @@ from workbench.study.acoustic import Acoustic
 from workbench.study.features import LPCC, MFCC, MelBands
 
 AnyFeatures: TypeAlias = MFCC | LPCC | MelBands | Acoustic
-AnyModel: TypeAlias = VQ | GMM | UBM | Network
+AnyModel: TypeAlias = VQ | GMM | UBM | Network | Fused
