@@ -11,16 +11,21 @@ from workbench.report.export import export_run
 from workbench.report.measuring import Measuring, measure_files
 from workbench.store.importing import import_sources
 from workbench.store.project import Project
+from workbench.study.calibrating import calibrated
+from workbench.study.channel import check_channels
 from workbench.study.engine import run_study
+from workbench.study.identify import Identifier
 from workbench.study.information import profiles
 from workbench.study.memo import Memo
 from workbench.study.recipe import load_recipe
 from workbench.study.record import load_run
 from workbench.study.results import results
 from workbench.study.trials import sweep
+from workbench.study.verification import verify
 
 __all__ = [
     "Cancelled",
+    "Identifier",
     "Measuring",
     "Memo",
     "Progress",
@@ -28,6 +33,8 @@ __all__ = [
     "Token",
     "TrackSettings",
     "WorkbenchError",
+    "calibrated",
+    "check_channels",
     "export_run",
     "import_sources",
     "load_recipe",
@@ -40,4 +47,5 @@ __all__ = [
     "run_study",
     "sweep",
     "synthetic_corpus",
+    "verify",
 ]

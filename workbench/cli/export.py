@@ -7,7 +7,10 @@ from workbench.cli.console import progress_bar, say, warn
 
 
 def size(text: str) -> tuple[float, float]:
-    width, height = map(float, text.lower().split("x"))
+    try:
+        width, height = map(float, text.lower().split("x"))
+    except ValueError:
+        raise ArgumentTypeError("give a width and a height in centimetres, such as 12x8") from None
     if not (4 <= width <= 60 and 4 <= height <= 60):
         raise ArgumentTypeError("each side must be from 4 to 60 cm")
     return width, height
@@ -24,10 +27,11 @@ def run(arguments: Namespace) -> int:
     from workbench.corpus.tokens import fingerprint
     from workbench.report.export import export_run
     from workbench.store.project import Project
+    from workbench.study.calibrating import with_kept_calibrations
     from workbench.study.record import load_run
 
     with Project(arguments.project, read_only=True) as project:
-        chosen = load_run(project, arguments.run)
+        chosen = with_kept_calibrations(project, load_run(project, arguments.run))
     if stale := chosen.fingerprint != fingerprint(project.tokens):
         warn(f"Run {chosen.id} is out of date: the corpus has changed since.")
     with progress_bar() as progress:

@@ -6,13 +6,14 @@ It imports what it needs inside `run`, so that `--help` is instant.
 
 import argparse
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from io import TextIOWrapper
+from pathlib import Path
 
-from workbench.cli.console import warn
+from workbench.cli.console import say, warn
 from workbench.core.errors import Cancelled, WorkbenchError
 
 COMMANDS = {
@@ -25,7 +26,17 @@ COMMANDS = {
     "export": "export",
     "measure": "measure",
     "identify": "identify",
+    "verify": "verify",
+    "channel": "channel",
 }
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # too slow to load for every command
+
+        say(f"Speaker Workbench {version('speaker-workbench')}")
+        parser.exit()
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -34,10 +45,9 @@ def _parser() -> argparse.ArgumentParser:
         usage="workbench [PROJECT]\n       workbench COMMAND ...",
         description="Find what makes each voice recognisable. With no command, opens the window.",
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="workbench", required=True)
     for name, module_name in COMMANDS.items():
-        if not find_spec(f"workbench.cli.{module_name}"):
-            continue
         module = import_module(f"workbench.cli.{module_name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.configure(command)
@@ -47,7 +57,9 @@ def _parser() -> argparse.ArgumentParser:
 
 def _names_a_file(word: str) -> bool:
     """A mistyped command should be told so, not opened as a project."""
-    return not word.startswith("-") and any(sign in word for sign in "./\\")
+    return not word.startswith("-") and (
+        any(sign in word for sign in "./\\") or (word not in COMMANDS and Path(word).is_file())
+    )
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -58,7 +70,11 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args(words)
     try:
-        return int(arguments.command(arguments))
+        code = int(arguments.command(arguments))
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (WorkbenchError, OSError) as error:
         warn(f"workbench: {error}")
     except (KeyboardInterrupt, Cancelled):

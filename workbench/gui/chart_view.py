@@ -108,12 +108,15 @@ class ChartView(QWidget):
                 else:
                     legend[layer.label] = item
         if legend:
-            box = pg.LegendItem(colCount=min(len(legend), _LEGEND_COLUMNS), labelTextColor=ink(), frame=False)
+            entry = 60 + 7 * max(map(len, legend))
+            # A legend wider than the canvas would push the plots out of sight.
+            across = max(1, min(len(legend), _LEGEND_COLUMNS, max(self.width(), 360) // entry))
+            box = pg.LegendItem(colCount=across, labelTextColor=ink(), frame=False)
             box.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
             for text, item in legend.items():
                 box.addItem(item, html.escape(text))
-            box.setMaximumHeight(26 * -(-len(legend) // _LEGEND_COLUMNS))
-            box.setMaximumWidth((60 + 7 * max(map(len, legend))) * min(len(legend), _LEGEND_COLUMNS))
+            box.setMaximumHeight(26 * -(-len(legend) // across))
+            box.setMaximumWidth(entry * across)
             self.canvas.addItem(box, -(-len(chart.panels) // chart.columns), 0, colspan=2 * chart.columns - 1)
             grid.setAlignment(box, Qt.AlignmentFlag.AlignHCenter)
 

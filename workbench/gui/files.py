@@ -76,13 +76,16 @@ def compact(window: "Window") -> None:
 
 
 def export_results(window: "Window") -> None:
-    session, run, tokens = window.session, window.session.run, window.session.tokens
+    session = window.session
+    project, run, tokens = session.project, session.run, session.tokens
 
     def export(folder: Path, progress: Progress) -> str:
         from workbench.report.export import export_run  # matplotlib takes long to import
+        from workbench.study.calibrating import with_kept_calibrations
 
-        assert run is not None
-        written = export_run(run, folder, out_of_date=run.fingerprint != fingerprint(tokens), progress=progress)
+        assert project and run
+        stale = run.fingerprint != fingerprint(tokens)
+        written = export_run(with_kept_calibrations(project, run), folder, out_of_date=stale, progress=progress)
         return f"Wrote {len(written)} files to {folder}"
 
     def chosen(folder: Path) -> None:

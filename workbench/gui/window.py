@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSplitter, QTabWidget
 
@@ -12,6 +12,7 @@ from workbench.gui import files
 from workbench.gui.actions import COMMANDS, FILE
 from workbench.gui.corpus.panel import CorpusPanel
 from workbench.gui.errors.pane import ErrorsPane
+from workbench.gui.identify.pane import IdentifyPane
 from workbench.gui.information.pane import InformationPane
 from workbench.gui.inspect.pane import InspectPane
 from workbench.gui.models.pane import ModelsPane
@@ -24,14 +25,10 @@ from workbench.gui.status_bar import StatusBar
 from workbench.gui.voices.pane import VoicesPane
 from workbench.gui.widgets import column, holder, tell
 
-try:
-    from workbench.gui.identify.pane import IdentifyPane
-except ModuleNotFoundError:
-    IdentifyPane = type("IdentifyPane", (Pane,), {})
-
 _KINDS = (RecordPane, InspectPane, VoicesPane, ModelsPane, InformationPane, ErrorsPane, IdentifyPane)
 PANES = tuple(kind.__name__.removesuffix("Pane") for kind in _KINDS)
 _RECENT = 8
+_SIZE, _FRAME = QSize(1280, 720), 40
 
 
 class Window(QMainWindow):
@@ -138,8 +135,10 @@ class Window(QMainWindow):
 
     def _restore_layout(self) -> None:
         settings = QSettings()
-        self.resize(1280, 720)
-        self.splitter.setSizes([320, 960])
+        self.resize(_SIZE)
+        if self.screen().availableSize().height() < _SIZE.height() + _FRAME:  # or the status bar is off the screen
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.splitter.setSizes([340, 940])
         for widget_state, key in ((self.restoreGeometry, "geometry"), (self.splitter.restoreState, "splitter")):
             if isinstance(saved := settings.value(key), QByteArray):
                 widget_state(saved)

@@ -5,12 +5,13 @@ from contextlib import suppress
 from functools import partial
 
 from workbench.core.errors import WorkbenchError
-from workbench.report import error_charts, error_tables, information_charts, setup
+from workbench.report import error_charts, error_tables, information_charts, setup, verification
 from workbench.report.charts import Chart
 from workbench.report.tables import Table
 from workbench.study import evidence
 from workbench.study.information import profiles
 from workbench.study.record import Run
+from workbench.study.verification import trials
 
 Maker = Callable[[], Chart | Table]
 _MOST_GROUPS = 8
@@ -53,6 +54,11 @@ def _weights(run: Run) -> Iterator[Maker]:
         yield partial(error_tables.weights_table, run, system)
 
 
+def _verification(run: Run) -> Iterator[Maker]:
+    if tried := list(trials(run)):
+        yield from (partial(make, tried) for make in verification.VIEWS)
+
+
 def _set_up(run: Run) -> Iterator[Maker]:
     yield partial(setup.split_table, run.design)
     yield partial(setup.filter_bank_chart, run.outcomes[0].trained.features)
@@ -67,5 +73,11 @@ def _made(makers: Iterator[Maker]) -> Iterator[Chart | Table]:
 
 
 def contents(run: Run) -> dict[str, list[Chart | Table]]:
-    sections = {"Errors": _errors, "Information": _information, "Weights": _weights, "Corpus and settings": _set_up}
+    sections = {
+        "Errors": _errors,
+        "Information": _information,
+        "Weights": _weights,
+        "Verification": _verification,
+        "Corpus and settings": _set_up,
+    }
     return {title: items for title, makers in sections.items() if (items := list(_made(makers(run))))}

@@ -1,6 +1,7 @@
 """Writing a run's tables, figures and report to a folder."""
 
 from base64 import b64encode
+from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -16,9 +17,11 @@ from workbench.report.error_tables import DECISIONS_HEADER, decision_rows
 from workbench.report.methods import REFERENCES, methods
 from workbench.report.table_files import TABLE_FORMATS, save_table, write_csv
 from workbench.report.tables import Table
+from workbench.report.verification import SCORES_HEADER, score_rows
 from workbench.store.outputs import output_file
 from workbench.study.recipe import as_toml
 from workbench.study.record import Run
+from workbench.study.verification import Trials, trials
 
 
 class _Folder:
@@ -39,21 +42,16 @@ class _Folder:
             temporary.write_bytes(content)
 
 
-def export_run(
-    run: Run,
-    folder: str | Path,
-    *,
-    size_cm: tuple[float, float] | None = None,
-    out_of_date: bool = False,
-    progress: Progress | None = None,
-) -> list[Path]:
-    """Write everything about a run, and return the paths. `size_cm` overrides each figure's own size."""
+def _write_items(
+    out: _Folder,
+    items: Sequence[Chart | Table],
+    tried: Iterable[Trials],
+    size_cm: tuple[float, float] | None,
+    progress: Progress,
+) -> dict[str, str]:
+    """Returns each chart's SVG in base 64."""
     from workbench.report.figures import render  # matplotlib takes long to import
 
-    out, progress = _Folder(Path(folder)), progress or Progress()
-    progress.stage("Describing the run")
-    sections = contents(run)
-    items = [item for section in sections.values() for item in section]
     charts, pictures = [item for item in items if isinstance(item, Chart)], {}
     progress.stage("Drawing figures", len(charts))
     for chart, files in zip(
@@ -69,6 +67,39 @@ def export_run(
     for table in progress.over(item for item in items if isinstance(item, Table)):
         for ending in TABLE_FORMATS:
             save_table(table, out.place(table.name, ending, "" if ending == ".csv" else "tables"))
+    for each in tried:
+        progress.check()
+        write_csv(out.place(f"scores_{each.system}", ".csv"), SCORES_HEADER, score_rows(each))
+    return pictures
+
+
+def export_items(
+    items: Sequence[Chart | Table],
+    folder: str | Path,
+    tried: Iterable[Trials] = (),
+    *,
+    progress: Progress | None = None,
+) -> list[Path]:
+    """Write some charts and tables, and a score file for each of `tried`; return the paths."""
+    out = _Folder(Path(folder))
+    _write_items(out, items, tried, None, progress or Progress())
+    return list(out.written.values())
+
+
+def export_run(
+    run: Run,
+    folder: str | Path,
+    *,
+    size_cm: tuple[float, float] | None = None,
+    out_of_date: bool = False,
+    progress: Progress | None = None,
+) -> list[Path]:
+    """Write everything about a run, and return the paths. `size_cm` overrides each figure's own size."""
+    out, progress = _Folder(Path(folder)), progress or Progress()
+    progress.stage("Describing the run")
+    sections = contents(run)
+    items = [item for section in sections.values() for item in section]
+    pictures = _write_items(out, items, trials(run), size_cm, progress)
     write_csv(out.place("decisions", ".csv"), DECISIONS_HEADER, decision_rows(run))
     out.write("recipe", ".toml", as_toml(run.recipe).encode())
     pages = Environment(loader=PackageLoader("workbench", "resources"), autoescape=True, trim_blocks=True)

@@ -1,0 +1,1 @@
+"""The Identify pane: who is speaking, verification, and the channel check."""
