@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -114,3 +115,24 @@ def test_help_imports_nothing_heavy():
 def test_the_example_script_runs(tmp_path):
     printed = python(str(ROOT / "projects/bands.py"), cwd=tmp_path, check=True).stdout
     assert "Hz" in printed and (tmp_path / "bands/report.html").is_file()
+
+
+def test_a_reader_that_stops_early_causes_no_message(path):
+    command = subprocess.Popen(
+        [sys.executable, "-m", "workbench", "info", path], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    command.stdout.close()
+    with command.stderr:
+        assert (command.stderr.read(), command.wait()) == (b"", 1)
+
+
+def test_tokens_without_a_speaker_are_nobody(tmp_path, capsys):
+    project_of(tmp_path / "p.h5", [(replace(token, speaker=""), sound) for token, sound in spoken()][:2]).close()
+    assert main(["info", str(tmp_path / "p.h5")]) == 0
+    assert "0 speakers, 2 tokens" in capsys.readouterr().out
+
+
+def test_the_version_is_shown(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"Speaker Workbench {version('speaker-workbench')}\n"

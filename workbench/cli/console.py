@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from workbench.core.progress import Progress
 from workbench.core.text import to_terminal
 
+_WIDEST_COLUMN = 40
+
 
 def say(text: str) -> None:
     print(to_terminal(text))
@@ -57,9 +59,10 @@ def progress_bar() -> Iterator[Progress]:
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Aligned columns: text to the left, numbers to the right."""
-    cells = [list(header), *([f"{cell:.2f}" if isinstance(cell, float) else cell for cell in row] for row in rows)]
-    texts = [[to_terminal(str(cell)).replace("\n", " ") for cell in row] for row in cells]
-    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    cells = [list(header), *([f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows)]
+    texts = [[to_terminal(cell).replace("\n", " ") for cell in row] for row in cells]
+    # One long name spoils its own line only.
+    widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*texts, strict=True)]
     left = [not text.replace(".", "").isdigit() for text in texts[-1]]
     for row in texts:
         columns = zip(row, widths, left, strict=True)

@@ -48,12 +48,12 @@ def _say_speakers(project: "Project") -> None:
         )
         for name in natsorted({*project.speakers, *tokens})
     ]
-    say(f"{project.path.name}: {counted(len(project.speakers), 'speaker')}, {counted(len(project.tokens), 'token')}\n")
+    named = len(project.speakers.keys() - {""})
+    say(f"{project.path.name}: {counted(named, 'speaker')}, {counted(len(project.tokens), 'token')}\n")
     say_table(("speaker", "sex", "tokens", "words", "sessions", "seconds"), rows)
 
 
 def run(arguments: Namespace) -> int:
-
     from workbench.corpus.health import check
     from workbench.corpus.tokens import fingerprint
     from workbench.report.history import history_table
@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> int:
             | {key: run.summary[key] for key in ("recipe", "results")}
             for run in project.runs
         ]
-        speakers = list(project.speakers.values())
+        speakers = [speaker for name, speaker in project.speakers.items() if name]
         say_json({"tokens": tokens, "runs": runs, "speakers": speakers, "problems": problems})
         return 0
     _say_speakers(project)
