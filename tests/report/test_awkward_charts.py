@@ -37,3 +37,9 @@ def test_coefficients_that_tie_share_a_note(tmp_path):
         run = run_study(project, load_recipe("enhancement", {"model.codewords": 2}))
     notes = speaker_against_phonetic(run, everybody(run.design)).panels[1].layers[1]
     assert len(set(zip(notes.x, notes.y, strict=True))) == len(notes.texts) < 15
+
+
+def test_one_long_name_among_short_ones_turns_them_all():
+    axis = Axis.of("Speaker", ["a", "b", "c", "a rather long name", "d", "e", "f", "g"])
+    svg = render(Chart("mixed", "", [Panel([Bars(np.arange(8.0), np.ones(8))], axis)], size_cm=(13, 7)), [".svg"])
+    assert b'rotate(-90)">a rather long name' in svg[".svg"]

@@ -135,7 +135,9 @@ def population_table(run: Run) -> Table:
             rows.append((size, "average", trials[size, "f"] + trials[size, "m"], *average.tolist()))
         if (size, "all") in cells:
             rows.append((size, "all", trials[size, "all"], *cells[size, "all"]))
-    caption = "“average” is the unweighted mean of the two sexes; in “all”, the sexes compete together."
+    caption = "In “all”, the sexes compete together."
+    if any(row[1] == "average" for row in rows):
+        caption += " “average” is the unweighted mean of the two sexes."
     header = ("population", "group", "trials", *run.recipe.systems)
     return Table("populations", "Identification error (%) by population size", header, rows, caption, hints=_hints(run))
 
@@ -155,7 +157,7 @@ def label_values(run: Run, label: str) -> tuple[list[str], list[Bools]]:
 
 def errors_by_label(run: Run, label: str) -> Table:
     wrong = evidence.wrong_decisions(run)
-    rows = [
+    rows: list[Sequence[Cell]] = [
         (value or "(none)", int(own.sum()), *(100 * wrong[own].mean(axis=0)).tolist())
         for value, own in zip(*label_values(run, label), strict=True)
     ]

@@ -4,16 +4,19 @@ import io
 import textwrap
 import threading
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.transforms import offset_copy
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.text import to_terminal
@@ -26,10 +29,11 @@ DPI = 300
 _CM_PER_INCH = 2.54
 _CM_PER_CHARACTER = 0.165
 _CM_PER_LINE = 0.33
+_NARROW_CM = 10
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 _MARKERS = "os^Dv<>"
 _HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\", "++++", "----")
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 8.5,
     "figure.titlesize": 9.5,
@@ -80,7 +84,7 @@ def _draw_image(axes: Axes, image: Image) -> None:
         axes.figure.colorbar(shown, ax=axes, label=image.label, pad=0.02, aspect=30)
 
 
-def _draw_series(axes: Axes, layer: Bars | Line | Points, style: int) -> object:
+def _draw_series(axes: Axes, layer: Bars | Line | Points, style: int) -> Artist:
     """`style` picks the hatch, dash and marker, which tell series apart without colour."""
     colour = "black" if layer.colour is None else colour_code(layer.colour)
     hatch, dash, marker = (styles[style % len(styles)] for styles in (_HATCHES, _DASHES, _MARKERS))
@@ -106,11 +110,12 @@ def _draw_series(axes: Axes, layer: Bars | Line | Points, style: int) -> object:
 def _draw_notes(axes: Axes, notes: Notes) -> None:
     across, up = (round(2 * share) for share in notes.anchor)
     place = {"ha": ("left", "center", "right")[across], "va": ("bottom", "center", "top")[up]}
+    clear = offset_copy(axes.transData, axes.get_figure(root=True), y=2.5 * (up == 0), units="points")  # of a marker
     for x, y, text in zip(notes.x, notes.y, notes.texts, strict=True):
-        axes.text(x, y, to_terminal(text), fontsize=6.5, in_layout=False, **place)  # type: ignore[arg-type]
+        axes.text(x, y, to_terminal(text), fontsize=6.5, in_layout=False, transform=clear, **place)  # type: ignore[arg-type]
 
 
-def _draw_layers(axes: Axes, layers: Sequence[Layer], legend: dict[str, object]) -> None:
+def _draw_layers(axes: Axes, layers: Sequence[Layer], legend: dict[str, Artist]) -> None:
     for layer in layers:
         if isinstance(layer, Image):
             _draw_image(axes, layer)
@@ -127,10 +132,13 @@ def _draw_layers(axes: Axes, layers: Sequence[Layer], legend: dict[str, object])
 def _draw_axes(axes: Axes, panel: Panel, width_cm: float, height_cm: float) -> None:
     axes.set(title=to_terminal(panel.title), xlabel=to_terminal(panel.x.label), ylabel=to_terminal(panel.y.label))
     if panel.x.ticks is not None:
-        room = width_cm - 2
-        crowded = sum(len(text) + 1 for _, text in panel.x.ticks) * _CM_PER_CHARACTER > room
+        room = width_cm - 1.5 - _CM_PER_CHARACTER * max((len(text) for _, text in panel.y.ticks or ()), default=3)
         ticks = panel.x.thinned_ticks(int(room / _CM_PER_LINE))
+        widest = max(((len(a) + len(b)) / 2 + 1 for (_, a), (_, b) in pairwise(ticks)), default=0)
+        crowded = len(ticks) * widest * _CM_PER_CHARACTER > room
         axes.set_xticks([at for at, _ in ticks], [to_terminal(text) for _, text in ticks], rotation=90 * crowded)
+    elif width_cm < _NARROW_CM:
+        axes.locator_params("x", nbins=5)
     if panel.y.ticks is not None:
         ticks = panel.y.thinned_ticks(int((height_cm - 1.5) / _CM_PER_LINE))
         axes.set_yticks([at for at, _ in ticks], [to_terminal(text) for _, text in ticks])
@@ -146,14 +154,14 @@ def _figure(chart: Chart, size_cm: tuple[float, float]) -> Figure:
     FigureCanvasAgg(figure)
     heights = [panel.height for panel in chart.panels[:: chart.columns]]
     grid = figure.add_gridspec(len(heights), chart.columns, height_ratios=heights)
-    legend: dict[str, object] = {}
+    legend: dict[str, Artist] = {}
     for place, panel in enumerate(chart.panels):
         axes = figure.add_subplot(grid[place])
         _draw_layers(axes, panel.layers, legend)
         _draw_axes(axes, panel, width / chart.columns, height * panel.height / sum(heights))
     if legend:
         across = max(1, int(width / (1.4 + _CM_PER_CHARACTER * max(map(len, legend)))))
-        figure.legend(list(legend.values()), list(legend), loc="outside lower center", ncols=across)  # type: ignore[arg-type]
+        figure.legend(list(legend.values()), list(legend), loc="outside lower center", ncols=across)
     figure.suptitle(textwrap.fill(to_terminal(chart.title), int(width / _CM_PER_CHARACTER / 1.15), max_lines=2))
     # Lay out once, for all formats.
     figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
@@ -164,7 +172,7 @@ def _figure(chart: Chart, size_cm: tuple[float, float]) -> Figure:
 def render(chart: Chart, endings: Sequence[str], size_cm: tuple[float, float] | None = None) -> dict[str, bytes]:
     """The chart's file contents for each ending of FIGURE_FORMATS."""
     files = {}
-    with _one_at_a_time, matplotlib.rc_context({**_STYLE, "font.family": families_for("".join(_texts(chart)))}):  # type: ignore[arg-type]
+    with _one_at_a_time, matplotlib.rc_context({**_STYLE, "font.family": families_for("".join(_texts(chart)))}):
         figure = _figure(chart, size_cm or chart.size_cm)
         for ending in endings:
             buffer = io.BytesIO()

@@ -249,7 +249,7 @@ def speaker_against_phonetic(run: Run, group: Group) -> Chart:
 def _named_points(x: Floats, y: Floats, names: Sequence[str]) -> Notes:
     """Error counts tie, so points that coincide share a note."""
     places, place_of = np.unique(np.round([x, y], 9), axis=1, return_inverse=True)
-    together = [[names[n] for n in np.flatnonzero(place_of == place)] for place in range(places.shape[1])]
+    together = [[names[n] for n in np.flatnonzero(place_of == place).tolist()] for place in range(places.shape[1])]
     return Notes(places[0], places[1], [some(own, 2) for own in together], (0.5, 0))
 
 
