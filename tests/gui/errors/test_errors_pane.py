@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -5,6 +7,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from tests.gui.driving import choose_file, click, open_project, place_in, settle
 from tests.virtual_audio import trimmed
+from workbench.report.error_tables import comparisons
+from workbench.study.evidence import everybody
 from workbench.study.recipe import load_recipe
 from workbench.study.results import overall_decisions
 
@@ -123,3 +127,11 @@ def test_a_run_with_one_population_opens_on_its_table(qtbot, pane):
     tabs = pane.gallery.tabs
     assert pane.session.run.id == 2 and pane.gallery.view.title == "Table"
     assert "Curve" not in [tabs.tabText(place) for place in range(tabs.count()) if tabs.isTabVisible(place)]
+
+
+def test_a_cell_tells_the_interval_of_its_rate(qtbot, pane):
+    run = pane.session.run
+    low, high = comparisons(run, everybody(run.design)).rows[1][4:6]
+    click_cell(qtbot, pane, 0, 3)
+    shown = re.search(r"interval: (\S+) to (\S+)%", pane.mistakes.view.table.title).groups()
+    assert list(map(float, shown)) == pytest.approx([low, high], abs=0.051)

@@ -13,8 +13,9 @@ from workbench.gui.session import Session
 from workbench.gui.table_view import TableView
 from workbench.gui.widgets import STRETCH, button, column, row
 from workbench.report.tables import Table
+from workbench.study.evidence import error_rates
 from workbench.study.record import Outcome, Run
-from workbench.study.results import mistakes
+from workbench.study.results import mistakes, overall_decisions
 
 _PAUSE_S = 0.3
 
@@ -38,8 +39,8 @@ class Mistakes(QWidget):
         self.setLayout(layout)
         self.hide()
 
-    def show_among(self, run: Run, outcome: Outcome, among: Bools, name: str) -> None:
-        """The errors among the test tokens that `among` marks."""
+    def show_among(self, run: Run, outcome: Outcome, among: Bools, name: str, *, interval: bool = True) -> None:
+        """The errors among the test tokens that `among` marks. No `interval` suits tokens picked for being wrong."""
         design, found = run.design, mistakes(run, outcome, among)
         self._pairs = [(int(design.token[own]), int(design.token[other])) for own, other in found]
         words = design.token_labels.get("word")
@@ -54,6 +55,10 @@ class Mistakes(QWidget):
             for ids, (own, other) in zip(self._pairs, found, strict=True)
         ]
         title = f"{outcome.name}, {name}: {len(rows):,} of {np.count_nonzero(among):,} wrong"
+        if interval and among.any():
+            decisions = overall_decisions(run, outcome)
+            rate = error_rates(decisions.speaker[among], decisions.wrong[among, None]).scaled(100)
+            title += f" (95% interval: {rate.low[0]:.1f} to {rate.high[0]:.1f}%)"
         self.view.show_table(Table("mistakes", title, ("token", "speaker", "word", "taken for", "file"), rows))
         self.view.grid.selectRow(0)
         for each in self._buttons:

@@ -106,4 +106,6 @@ class ErrorsPane(GalleryPane):
             nearest = np.where(found.wrong, np.hypot(found.decided - x, found.speaker - y), np.inf).argmin()
             speaker, decided = found.speaker[nearest], found.decided[nearest]
             among = (found.speaker == speaker) & (found.decided == decided)
-            self.mistakes.show_among(run, outcome, among, f"{names[speaker]} taken for {names[decided]}")
+            self.mistakes.show_among(
+                run, outcome, among, f"{names[speaker]} taken for {names[decided]}", interval=False
+            )
