@@ -61,12 +61,14 @@ def test_runs_are_compared_and_deleted(qtbot, pane):
     assert pane.session.run.id == 1 and [row[0] for row in pane.history.runs.table.rows] == [1]
 
 
-def test_a_sweep_draws_a_curve(qtbot, pane):
+def test_a_sweep_draws_a_curve_that_goes_with_its_project(qtbot, pane, tmp_path):
     pane.tabs.setCurrentWidget(pane.sweeps)
     pane.sweeps.values.setText("1, 4")
     click(qtbot, pane.sweeps, "Sweep")
     settle(qtbot, pane.session)
     assert [row[:2] for row in pane.sweeps.display.shown.table.rows] == [(1, 36), (4, 36)]
+    open_project(qtbot, pane.session, tmp_path / "other.h5")
+    assert pane.sweeps.display.shown.startswith("A sweep tries")
 
 
 def test_opening_a_project_works_the_split_out_once(qtbot, window, studied, monkeypatch):

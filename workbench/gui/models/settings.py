@@ -42,7 +42,8 @@ class RecipeEditor(QWidget):
             _group("Features", self.kinds["features"], self.forms["features"]),
             _group("Split", self.forms["split"], self.forms[""]),
         ]
-        scroll = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(holder(column(*groups, STRETCH)))
         tools = row(

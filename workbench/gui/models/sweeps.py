@@ -14,6 +14,7 @@ from workbench.report.error_charts import sweep_chart
 from workbench.study.recipe import Recipe
 from workbench.study.trials import sweep
 
+_INTRODUCTION = "A sweep tries each value on the measure tokens, and never touches the test tokens."
 SWEEPS = {
     "Codebook size": ("model.codewords", "2 4 8 16 32 64"),
     "Mixture components": ("model.components", "2 4 8 16 32 64"),
@@ -29,9 +30,8 @@ class Sweeps(QWidget):
         self._session, self._chosen = session, chosen
         self.setting, self.values = Choice("Setting", self._suggest), QLineEdit(placeholderText="Values")
         self.values.returnPressed.connect(self.sweep)
-        self.display = Display(
-            session, "A sweep tries each value on the measure tokens, and never touches the test tokens."
-        )
+        self.display = Display(session, _INTRODUCTION)
+        session.project_changed.connect(lambda: self.display.present(_INTRODUCTION))
         self.setLayout(column(row(self.setting, self.values, button("Sweep", self.sweep)), self.display))
 
     def refresh(self) -> None:
