@@ -1,14 +1,16 @@
 import csv
+import logging
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QMimeData, QPointF, QSettings, QSize, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QScreen
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from tests.corpora import project_of, spoken
 from tests.gui.driving import choose_file, click, open_project, settle
 from workbench.core.errors import WorkbenchError
+from workbench.gui import app
 from workbench.gui.chart_view import ChartView
 from workbench.gui.export_button import SizeDialog
 from workbench.gui.importing.dialog import ImportDialog
@@ -16,6 +18,7 @@ from workbench.gui.run_picker import RunPicker
 from workbench.gui.table_view import TableView
 from workbench.gui.window import PANES, Window
 from workbench.report.charts import Axis, Bars, Chart, Panel
+from workbench.report.tables import Table
 from workbench.store.exporting import export_audio
 from workbench.store.project import Project
 from workbench.study import engine
@@ -58,7 +61,7 @@ def test_every_pane_fits_a_small_screen_and_reads_no_name_as_markup(qtbot, windo
     open_project(qtbot, window.session, studied)
     window.session.select([next(token for token in window.session.tokens if "<b>" in token.speaker)])
     settle(qtbot, window.session)
-    assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 680
+    assert window.minimumSizeHint().width() <= 960 and window.minimumSizeHint().height() <= 540
     named = [label for label in window.findChildren(QLabel) if "<b>bold" in label.text()]
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in named)
 
@@ -121,6 +124,11 @@ def test_a_project_in_use_opens_read_only(qtbot, session, studied, failures):
     with Project(studied):
         assert open_project(qtbot, session, studied).read_only
     assert "read-only" in failures.pop() and session.run
+    session.with_project(lambda: failures.append("went ahead"))
+    assert "Save a copy" in failures.pop()
+    session.change("", lambda project, _: project.save_as(studied.with_name("copy.h5")))
+    settle(qtbot, session)
+    assert not open_project(qtbot, session, studied.with_name("copy.h5")).read_only
 
 
 def test_a_new_project_never_replaces_a_file(qtbot, window, studied):
@@ -170,3 +178,31 @@ def test_small_numbers_keep_their_size_on_screen_and_export(qtbot, session, tmp_
     choose_file(qtbot, view, tmp_path / "figure")
     settle(qtbot, session)
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_new_window_keeps_its_status_bar_on_a_small_screen(qtbot, monkeypatch):
+    for height, maximised in ((1080, False), (720, True)):
+        monkeypatch.setattr(QScreen, "availableSize", lambda _, height=height: QSize(1920, height))
+        QSettings().clear()
+        window = Window()
+        assert window.isMaximized() == maximised
+        window.close()
+        settle(qtbot, window.session)
+
+
+def test_a_log_folder_that_cannot_be_made_does_not_stop_the_start(monkeypatch):
+    def refuse():
+        raise PermissionError
+
+    monkeypatch.setattr(app, "log_path", refuse)
+    handlers = list(logging.root.handlers)
+    app.start_log()
+    assert logging.root.handlers == handlers
+
+
+def test_typing_a_name_finds_its_row(qtbot, session):
+    view = TableView(session)
+    qtbot.addWidget(view)
+    view.show_table(Table("", "", ("speaker", "n"), [("ann", 1), ("bob", 2), ("x" * 200, 3)]))
+    qtbot.keyClicks(view.grid, "b")
+    assert view.grid.currentIndex().row() == 1 and view.grid.columnWidth(0) < 300

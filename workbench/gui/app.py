@@ -5,6 +5,7 @@ import logging
 import signal
 import sys
 import threading
+from contextlib import suppress
 from importlib.resources import files as package_files
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -48,10 +49,15 @@ def start(application: QApplication) -> Window:
     return window
 
 
+def start_log() -> None:
+    with suppress(OSError):  # without a folder for it, the log goes to standard error
+        log = RotatingFileHandler(log_path(), maxBytes=200_000, backupCount=1, encoding="utf-8", delay=True)
+        logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
+
+
 def run_window(project: Path | None = None, *, demo: bool = False) -> int:
     application = QApplication(sys.argv[:1])
-    log = RotatingFileHandler(log_path(), maxBytes=200_000, backupCount=1, encoding="utf-8", delay=True)
-    logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
+    start_log()
     window = start(application)
     sys.excepthook = lambda _kind, error, _trace: window.session.failed.emit(explain(error))
     threading.excepthook = lambda failure: window.session.failed.emit(explain(failure.exc_value))

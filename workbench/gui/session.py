@@ -78,8 +78,10 @@ class Session(QObject):
         self.jobs.start(f"Opening {path.name}", open_file, opened, queued=True)
 
     def with_project(self, then: Callable[[], object]) -> None:
-        """Call `then` once a project is open, asking the user where to make one if need be."""
-        if self.project:
+        """Call `then` once there is a project to change, asking the user where to make one if need be."""
+        if self.project and self.project.read_only:
+            self.failed.emit(f"{self.project.path.name} is open read-only. Save a copy and open that to change it.")
+        elif self.project:
             then()
         else:
             self.project_wanted.emit(then)

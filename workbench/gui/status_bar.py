@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session
-from workbench.gui.widgets import button, label, row
+from workbench.gui.widgets import STRETCH, button, label, row
 
 _STEPS = 1000
 _MOST_SHOWN = 2
@@ -19,13 +19,15 @@ class JobView(QWidget):
         self.bar.setFixedSize(140, 12)
         self.cancel = button("Cancel", job.cancel)
         self.cancel.setFixedSize(self.cancel.sizeHint())
-        layout = row(self.text, self.bar, self.cancel)
+        layout = row(STRETCH, self.text, self.bar, self.cancel)
         layout.setContentsMargins(4, 0, 4, 0)
         self.setLayout(layout)
 
     def poll(self) -> None:
         progress = self.job.progress
-        text = ": ".join(dict.fromkeys(filter(None, (self.job.title, progress.description))))
+        title = self.job.title
+        stage = progress.description.removeprefix(f"{title.rpartition(' ')[2]}: ")  # not “Running best: best: …”
+        text = ": ".join(dict.fromkeys(filter(None, (title, stage))))
         if (left := progress.seconds_left) and left >= 1:
             text += f", {left:.0f} s left" if left < 90 else f", {left / 60:.0f} min left"
         self.text.setText(text)

@@ -41,7 +41,6 @@ class LiveView(QWidget):
         self._prompter, self._listener = prompter, prompter.listener
         self._analyser: Analyser | None = None
         self.setAccessibleName("Live waveform and spectrogram")
-        self.setMinimumHeight(110)
         self._listener.changed.connect(self._restart)
         self._listener.ticked.connect(self._advance)
 

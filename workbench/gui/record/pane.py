@@ -62,6 +62,7 @@ class RecordPane(Pane):
 
     def _lay_out(self) -> None:
         self.note.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self.views.setMinimumHeight(80)  # so that the pane fits 1920×1080 at 200%
         self.views.addTab(self.live, "Signal")
         self.views.addTab(self.coverage, "What is missing")
         transport = row(self.start_button, button("Full screen", self.toggle_full_screen, "F"), self.review)

@@ -47,7 +47,7 @@ class Stage(QWidget):
         self.setAccessibleName("Prompt")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(300, 130)
+        self.setMinimumSize(300, 100)
 
     def show_cue(self, cue: Cue) -> None:
         if cue != self.cue:
