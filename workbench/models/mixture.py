@@ -68,7 +68,7 @@ def expect(mixture: Mixture, chunks: list[Chunk], each: Mapper = map) -> tuple[F
     terms = mixture.terms()
     columns = mixture.means.shape[1]
     total, likelihood = np.zeros((len(mixture.shares), 1 + 2 * columns)), 0.0
-    for moments, logs in each(lambda chunk: expected_sums(*chunk, *terms), chunks):
+    for moments, logs in each(lambda chunk: expected_sums(chunk.blocks, chunk.frames, *terms), chunks):
         total += moments
         likelihood += logs
     frames = sum(chunk.frames for chunk in chunks)

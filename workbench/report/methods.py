@@ -39,6 +39,11 @@ def methods(run: Run) -> str:
         )
     weightings = {name: MEANINGS[s.weighting] for name, s in run.recipe.systems.items() if s.weighting in MEANINGS}
     sentences += [f"Weighting {name}: {meaning[0].lower()}{meaning[1:]}" for name, meaning in weightings.items()]
+    if any(outcome.calibration for outcome in run.outcomes):
+        sentences.append(
+            "Likelihood ratios and the open-set threshold were fitted by logistic regression within the enrol and "
+            "measure tokens, retraining in folds that held out tokens, and speakers as strangers."
+        )
     sentences.append(
         "Test tokens were only scored. Intervals are 95%, from resampling speakers for a group and tokens for one "
         "speaker. Systems were compared with the first by a paired permutation test with Holm's correction."

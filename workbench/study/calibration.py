@@ -9,7 +9,6 @@ from workbench.core.arrays import Floats, Ints
 
 STRANGER = -1  # in place of a speaker's number
 RIVALS = 5
-_LEAST_CONFIDENCE = 0.5
 
 Coefficients = tuple[float, float, float]  # of the candidate's distance, of the rivals' mean distance, and a constant
 
@@ -121,7 +120,9 @@ def fit_calibration(distances: Floats, truth: Ints, false_alarms: float) -> Cali
     rivals, strange = _rivals(distances, count), truth == STRANGER
     open_set = _fit_open_set(distances, rivals, truth)
     best = _posteriors(_linear(open_set, distances, rivals)).max(axis=1)
-    threshold = max(_LEAST_CONFIDENCE, float(np.quantile(best[strange], 1 - false_alarms, method="higher")))
+    # A handful of speakers, as each other's strangers, seldom show how close a real stranger can come.
+    least = max(0.5, 0.9 - distances.shape[1] / 50)
+    threshold = max(least, float(np.quantile(best[strange], 1 - false_alarms, method="higher")))
     return Calibration(
         rivals=count,
         verification=_fit_verification(distances, rivals, truth),
