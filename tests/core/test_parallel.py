@@ -1,4 +1,6 @@
 import itertools
+import subprocess
+import sys
 
 import pytest
 
@@ -27,3 +29,8 @@ def test_an_endless_stream_is_read_only_a_little_ahead_and_can_be_cancelled():
 def test_a_failure_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         list(parallel_map(lambda n: 1 / (n - 7), range(50)))
+
+
+def test_processes_can_be_left_early_without_a_complaint():
+    script = "import time; from workbench.core.parallel import *; next(process_map(time.sleep, [0] + [60] * 20))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stderr == b""

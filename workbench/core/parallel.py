@@ -34,7 +34,9 @@ def process_map(function: Callable[[Item], Result], items: Sequence[Item]) -> It
 
     pool = ProcessPoolExecutor(max(1, min(thread_count(), len(items), _MOST_PROCESSES)))
     try:
-        yield from pool.map(function, items)
+        # Not `pool.map`, which on leaving early cancels the futures that the pool is about to fail.
+        for future in [pool.submit(function, item) for item in items]:
+            yield future.result()
     finally:
         pool.shutdown(kill_workers=True)
 
