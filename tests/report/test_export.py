@@ -18,6 +18,7 @@ from workbench.core.text import from_cell
 from workbench.report.charts import Chart
 from workbench.report.contents import contents
 from workbench.report.error_charts import confusion_chart
+from workbench.report.error_tables import population_table
 from workbench.report.export import export_run
 from workbench.report.figures import render, save_chart
 from workbench.report.table_files import as_latex, save_table
@@ -138,3 +139,16 @@ def test_small_and_uneven_corpora_can_be_drawn(make_project, items):
     for chart in charts:
         assert chart.title.encode() in render(chart, [".svg"])[".svg"].replace(b"&apos;", b"'")
         assert chart.numbers().rows
+
+
+def test_the_population_table_averages_the_sexes_unweighted(make_project):
+    items = [item for number, item in enumerate(spoken()) if item[0].sex == "f" or item[0].role != "test" or number % 2]
+    run = Study(make_project(items), load_recipe("enhancement", {"by_sex": True, "model.codewords": 1})).run()
+    _, female, male = (result for result in results(run) if result.system == "baseline")
+    rates = [100 * result.errors / result.trials for result in (female, male)]
+    assert rates[0] != rates[1] and female.trials != male.trials
+    assert [row[:4] for row in population_table(run).rows[:3]] == [
+        (3, "female", 36, pytest.approx(rates[0])),
+        (3, "male", 18, pytest.approx(rates[1])),
+        (3, "average", 54, pytest.approx(np.mean(rates))),
+    ]

@@ -77,7 +77,11 @@ def trial_table(bench: WeightBench, weights: Floats, progress: Progress | None =
     """Table 7-3 on the measure tokens, for weights that are being tried."""
     wrong, systems = np.column_stack([bench.unweighted, bench.wrong(weights, progress)]), ("equal", "edited")
     table = speaker_errors(bench.run.design, bench.speaker, wrong, systems, "measure")
-    caption = f"{evidence.compare(bench.speaker, wrong).verdict(systems)} Tuning on these tokens flatters them."
+    _, low, high = evidence.error_rates(bench.speaker, wrong).scaled(100)
+    caption = (
+        f"95% intervals: equal {low[0]:.1f} to {high[0]:.1f}, edited {low[1]:.1f} to {high[1]:.1f}. "
+        f"{evidence.compare(bench.speaker, wrong).verdict(systems)} Tuning on these tokens flatters them."
+    )
     return replace(table, caption=caption)
 
 
@@ -121,24 +125,25 @@ def population_table(run: Run) -> Table:
     cells: dict[tuple[int, str], list[float]] = {}
     trials: dict[tuple[int, str], int] = {}
     for result in results(run):
-        cells.setdefault((result.population, result.group), []).append(100 * result.errors / result.trials)
+        cells.setdefault((result.population, result.group), []).append(result.errors / result.trials)
         trials[result.population, result.group] = result.trials
-    rows: list[Sequence[Cell]] = []
-    for size in sorted({size for size, _ in cells}):
-        rows += [
-            (size, name, trials[size, sex], *cells[size, sex])
-            for sex, name in evidence.SEXES.items()
-            if (size, sex) in cells
-        ]
-        if (size, "f") in cells and (size, "m") in cells:
-            average = np.mean([cells[size, "f"], cells[size, "m"]], axis=0)
-            rows.append((size, "average", trials[size, "f"] + trials[size, "m"], *average.tolist()))
-        if (size, "all") in cells:
-            rows.append((size, "all", trials[size, "all"], *cells[size, "all"]))
-    caption = "In “all”, the sexes compete together."
-    if any(row[1] == "average" for row in rows):
+
+    def row(size: int, name: str, *groups: str) -> Sequence[Cell]:
+        count = sum(trials[size, group] for group in groups)
+        rate = proportion(np.mean([cells[size, group] for group in groups], axis=0) * count, count).scaled(100)
+        return size, name, count, *rate.value.tolist(), float(np.abs(np.array(rate.interval) - rate.value).max())
+
+    kinds = (("female", "f"), ("male", "m"), ("average", "f", "m"), ("all", "all"))
+    rows = [
+        row(size, name, *groups)
+        for size in sorted({size for size, _ in cells})
+        for name, *groups in kinds
+        if all((size, group) in cells for group in groups)
+    ]
+    caption = "Each 95% interval in a row lies within its ±. In “all”, the sexes compete together."
+    if any(each[1] == "average" for each in rows):
         caption += " “average” is the unweighted mean of the two sexes."
-    header = ("population", "group", "trials", *run.recipe.systems)
+    header = ("population", "group", "trials", *run.recipe.systems, "±")
     return Table("populations", "Identification error (%) by population size", header, rows, caption, hints=_hints(run))
 
 
