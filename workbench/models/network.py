@@ -85,7 +85,7 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
 
     def _steps(self, frames: int, cells: int) -> int:
         """A small corpus needs many passes and a large one few; many speakers take longer to tell apart."""
-        crowd = min(4.0, max(0.6, cells / 30)) ** 0.5
+        crowd = 0.68 if cells <= 40 else min(2.0, (cells / 30) ** 0.5)
         return max(2, round(self.effort * 6.5 * frames**0.5 * crowd))
 
     def _in_context(self, tokens: Packed, shifts: Floats, frames: Ints) -> Floats:
