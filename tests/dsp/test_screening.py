@@ -46,6 +46,11 @@ def test_the_band_of_resampled_sound_is_found():
     assert band_edge(resample(resample(samples, RATE, 8000), 8000, 44100), 44100) == pytest.approx(4000, abs=300)
 
 
+def test_a_voices_own_cliff_is_not_a_band_edge(shared):
+    sound = read_sound(shared / "corpora" / "words" / "s02" / "s02_yes_07.flac")
+    assert band_edge(resample(sound.samples, sound.rate, 48000), 48000) > 7000
+
+
 @pytest.mark.parametrize(("hz", "db"), [(100, -50), (1000, 0), (3300, 0), (5000, -50)])
 def test_the_telephone_passes_its_band_alone(hz, db):
     tone = (np.sin(2 * np.pi * hz * TIMES) * np.hanning(len(TIMES))).astype(np.float32)

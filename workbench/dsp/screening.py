@@ -15,6 +15,7 @@ _LEAST_LEVEL_RANGE_DB = 5.0
 _LEAST_OVERTONES = 0.002  # share of the power beside the strongest peak
 _MOST_SPECTRA = 300
 _CLIFF_DB, _CLIFF_HZ = 28, 500
+_EMPTY_DB = 75  # under the peak; a voice has cliffs of its own, but with more than this above them
 
 
 def _spectra(samples: Floats, rate: int, times: Floats, size: int) -> Floats:
@@ -54,6 +55,6 @@ def band_edge(samples: Floats, rate: int) -> float:
     reach = round(_CLIFF_HZ * size / rate)
     most_above = np.maximum.accumulate(db[::-1])[::-1]
     for edge in range(len(db) - 2 * reach, 4 * reach, -1):
-        if np.median(db[edge - reach : edge]) - most_above[edge + reach] > _CLIFF_DB:
+        if most_above[edge + reach] < min(np.median(db[edge - reach : edge]) - _CLIFF_DB, most_above[0] - _EMPTY_DB):
             return edge * rate / size
     return rate / 2
