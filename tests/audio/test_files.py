@@ -28,6 +28,7 @@ def through_ffmpeg(container, codec, **options):
     file = io.BytesIO()
     with av.open(file, "w", container, options=options) as output:
         stream = output.add_stream(codec, rate=RATE, layout="mono")
+        output.metadata["title"] = stream.metadata["title"] = "Rene Muller"
         frame = av.AudioFrame.from_ndarray(SOUND[None], format="flt", layout="mono")
         frame.sample_rate, frame.pts = RATE, 0
         output.mux([*stream.encode(frame), *stream.encode(None)])
@@ -102,6 +103,14 @@ def test_lossy_formats_keep_their_length_and_level(read, kind):
     assert sound.warning == ""
     assert 2.99 <= len(sound.samples) / sound.rate < 3.15
     assert sound.samples.std() == pytest.approx(SOUND.std(), rel=0.15)
+
+
+@pytest.mark.parametrize("kind", ["mp3 without a length", "m4a", "webm"])
+def test_tags_in_an_old_encoding_do_not_matter(read, kind):
+    clean = LOSSY[kind]()
+    tagged = clean.replace(b"Rene Muller", "René Müller".encode("latin-1"))
+    assert tagged != clean
+    np.testing.assert_equal(read(tagged).samples, read(clean).samples)
 
 
 def with_length(data, length):

@@ -74,9 +74,7 @@ def decode_container(file: BinaryIO) -> Decoded:
     # By name where there is one: PyAV prints a traceback whenever a damaged file leads a Python seek astray.
     source = f"file:{file.name}" if hasattr(file, "name") else file
     try:
-        with av.open(
-            source, "r", container_options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
-        ) as container:
+        with av.open(source, "r", container_options={"format_whitelist": _FORMATS}) as container:
             return _decode(container)
     except av.FFmpegError:
         raise WorkbenchError(_UNREADABLE) from None
