@@ -109,3 +109,14 @@ def test_any_sound_gives_finite_frames(features, length, rate, level, endpoints)
     sound = (level * np.random.default_rng(length).uniform(-1, 1, length)).astype(np.float32)
     frames = features.fitted(rate, True).extract(sound, rate, endpoints)
     assert len(frames) and frames.shape[1] == len(features.names()) and np.isfinite(frames).all()
+
+
+@given(
+    st.sampled_from(
+        [MFCC(), MFCC(deltas=2, rate=11025, window_ms=5, pre_emphasis=0.9), LPCC(), MelBands(speech="loud")]
+    ),
+    st.lists(st.integers(1, 4000) | st.just(120_000), min_size=2, max_size=5),
+)
+def test_a_token_gives_the_same_bits_in_any_company(features, lengths):
+    tokens = [(np.random.default_rng(n).uniform(-1, 1, n).astype(np.float32), 16000, None) for n in lengths]
+    np.testing.assert_equal(features.extract_many(tokens), [features.extract(*token) for token in tokens])

@@ -1,7 +1,7 @@
 """The one way that numeric loops are compiled."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 from zlib import crc32
@@ -17,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered so that they vectorise, but NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
+_BRIEF = 100_000
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
@@ -44,9 +45,13 @@ def _kernel_sources() -> int:
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], nogil: bool) -> None:
+        super().__init__(function)
+        self._nogil = nogil
+
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         # numba watches only a kernel's own file, and would run stale copies of what it calls in others.
-        return super()._index_key(signature, codegen), _kernel_sources()
+        return super()._index_key(signature, codegen), self._nogil, _kernel_sources()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first load its whole compiler, and SciPy with it. Cached code needs only the runtime.
@@ -55,11 +60,29 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             return self._load_overload(signature, context)
 
 
+def _compiled(function: Function, *, nogil: bool) -> Function:
+    compiled = numba.njit(nogil=nogil, fastmath=_FAST_MATH, error_model="numpy")(function)
+    compiled._cache = _Cache(function, nogil)
+    return cast(Function, compiled)
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` at first use, cache it on disk, and release the GIL while it runs.
 
     Threads come from `parallel_map`: numba's own `parallel=True` aborts when two threads enter it.
     """
-    compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
-    compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+    return _compiled(function, nogil=True)
+
+
+def brief_kernel(function: Function) -> Function:
+    """A kernel that keeps the GIL if its first argument is short: handing it over would take longer than the work.
+
+    Other kernels cannot call it.
+    """
+    keeping, releasing = _compiled(function, nogil=False), kernel(function)
+
+    @wraps(function)
+    def call(values: Any, *others: Any) -> Any:
+        return (keeping if len(values) < _BRIEF else releasing)(values, *others)
+
+    return cast(Function, call)

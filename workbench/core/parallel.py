@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from workbench.core.progress import Progress
@@ -23,9 +24,11 @@ def thread_count() -> int:
 
 
 @cache
-def _keep_blas_on_one_thread() -> None:
-    # Its threads would multiply with ours, and its sums would depend on their number.
+def _prepare_process() -> None:
+    # BLAS's threads would multiply with ours, and its sums would depend on their number.
     threadpool_limits(1, user_api="blas")
+    # Once it has freed a block this large, glibc reuses smaller ones instead of faulting in new pages for each.
+    np.empty(30_000_000, np.uint8)
 
 
 def process_map(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
@@ -48,7 +51,7 @@ def parallel_map(
 
     Only a few items are in flight at once, so a stream of any length takes constant memory.
     """
-    _keep_blas_on_one_thread()
+    _prepare_process()
     progress = progress or Progress()
     threads = thread_count()
     pending: deque[Future[Result]] = deque()

@@ -43,30 +43,29 @@ def power_spectra(frames: Floats) -> Floats:
 
 
 @kernel
-def _log_filter_powers(spectra: Array, bank: Floats, scale: float) -> Floats:
+def _log_filter_powers(spectra: Floats, bank: Floats, scale: float) -> Floats:
+    """`spectra` has real and imaginary parts side by side."""
     bins, filters = bank.shape
-    count = len(spectra)
-    powers = np.zeros((filters, count), np.float32)
-    power = np.empty(count, np.float32)
-    for k in range(bins):
-        for frame in range(count):
-            value = spectra[frame, k]
-            power[frame] = value.real * value.real + value.imag * value.imag
+    gains, spans = np.zeros((filters, 2 * bins), np.float32), np.zeros((filters, 2), np.int64)
+    for j in range(filters):
+        for k in range(bins):
+            if bank[k, j] > 0:
+                gains[j, 2 * k] = gains[j, 2 * k + 1] = bank[k, j] * scale
+                spans[j, 0] = spans[j, 0] if spans[j, 1] else 2 * k
+                spans[j, 1] = 2 * k + 2
+    logs = np.empty((len(spectra), filters), np.float32)
+    for frame in range(len(spectra)):
         for j in range(filters):
-            gain = bank[k, j]
-            if gain > 0:
-                for frame in range(count):
-                    powers[j, frame] += gain * power[frame]
-    logs = np.empty((count, filters), np.float32)
-    for frame in range(count):
-        for j in range(filters):
-            logs[frame, j] = np.log(np.float32(powers[j, frame] * scale + POWER_FLOOR))
+            power = np.float32(POWER_FLOOR)
+            for n in range(np.uint64(spans[j, 0]), np.uint64(spans[j, 1])):  # unsigned, or it would not vectorise
+                power += gains[j, n] * (spectra[frame, n] * spectra[frame, n])
+            logs[frame, j] = np.log(power)
     return logs
 
 
 def log_mel(frames: Floats, bank: Floats) -> Floats:
     """Natural logarithm of each filter's power, (frames, filters)."""
-    return _log_filter_powers(_scaled_spectra(frames), bank, float(frames.shape[-1] ** 2))
+    return _log_filter_powers(_scaled_spectra(frames).view(np.float32), bank, float(frames.shape[-1] ** 2))
 
 
 @lru_cache(maxsize=32)
@@ -74,9 +73,21 @@ def _cosines(filters: int, count: int) -> Floats:
     return np.cos(np.pi * np.outer(np.arange(filters) + 0.5, np.arange(1, count + 1)) / filters).astype(np.float32)
 
 
+@kernel
+def _product(rows: Floats, matrix: Floats) -> Floats:
+    """Unlike with BLAS, how a row is rounded cannot depend on the other rows."""
+    product = np.zeros((len(rows), matrix.shape[1]), np.float32)
+    for row in range(len(rows)):
+        for j in range(len(matrix)):
+            value = rows[row, j]
+            for i in range(matrix.shape[1]):
+                product[row, i] += value * matrix[j, i]
+    return product
+
+
 def mel_to_cepstra(log_powers: Floats, count: int) -> Floats:
     """c₁ … c_count (eq. 6.2); there is no c₀."""
-    return log_powers @ _cosines(log_powers.shape[-1], count)
+    return _product(log_powers, _cosines(log_powers.shape[-1], count))
 
 
 def deltas(tracks: Floats) -> Floats:

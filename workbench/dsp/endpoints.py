@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats
-from workbench.core.kernel import kernel
+from workbench.core.kernel import brief_kernel, kernel
 from workbench.dsp.frames import SILENCE_DB, STEP_S, frame_levels, frame_starts, frame_times
 
 WINDOW_S = 0.0256
@@ -49,7 +49,7 @@ def low_threshold(levels: Floats, over_noise_db: float, under_peak_db: float) ->
     return float(min(max(noise + over_noise_db, peak - under_peak_db), peak - HIGH_OVER_LOW_DB - 3))
 
 
-@kernel
+@brief_kernel
 def _strongest_word(levels: Floats, over_noise_db: float, under_peak_db: float, hold: int) -> tuple[int, int]:
     steady = without_clicks(levels)
     low = max(low_threshold(steady, over_noise_db, under_peak_db), SILENCE_DB)

@@ -1,10 +1,12 @@
 """Cutting sound into overlapping frames. Frame i is centred on (i + 0.5) steps, whatever its length."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import soxr
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.kernel import kernel
+from workbench.core.kernel import brief_kernel, kernel
 
 STEP_S = 0.010
 SILENCE_DB = -120.0
@@ -44,7 +46,7 @@ def cut_frames(samples: Floats, starts: Ints, window: Floats, width: int) -> Flo
     return frames
 
 
-@kernel
+@brief_kernel
 def frame_levels(samples: Floats, starts: Ints, size: int) -> Floats:
     """RMS level of each frame about its own mean, in dB re full scale, floored at SILENCE_DB."""
     levels = np.full(len(starts), SILENCE_DB, np.float32)
@@ -61,7 +63,7 @@ def frame_levels(samples: Floats, starts: Ints, size: int) -> Floats:
     return levels
 
 
-@kernel
+@brief_kernel
 def without_offset(samples: Floats) -> Floats:
     """Less their mean."""
     total, centred = 0.0, np.empty(len(samples), np.float32)
@@ -71,6 +73,15 @@ def without_offset(samples: Floats) -> Floats:
     for n in range(len(samples)):
         centred[n] = samples[n] - mean
     return centred
+
+
+def end_to_end(sounds: Sequence[Floats], gap: int) -> tuple[Floats, Ints]:
+    """One sound with `gap` zeros between these, and where each of them starts in it."""
+    # Unlike np.concatenate, a join does not give up the GIL for every piece.
+    joined = np.frombuffer(
+        bytearray(4 * gap).join(np.ascontiguousarray(s, np.float32).data for s in sounds), np.float32
+    )
+    return joined, np.cumsum([0, *(len(sound) + gap for sound in sounds[:-1])])
 
 
 def pre_emphasise(samples: Floats, coefficient: float) -> Floats:

@@ -1,5 +1,7 @@
 """Audio in the form that is stored: lossless, as small as is exact, with a digest."""
 
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Literal
 
 import numpy as np
@@ -55,3 +57,11 @@ def digest_of(stored: Array) -> str:
 
 def as_floats(stored: Array) -> Floats:
     return np.multiply(stored, 1 / _FULL_SCALE, dtype=np.float32) if stored.dtype == np.int16 else stored
+
+
+def all_as_floats(stored: Sequence[Array]) -> list[Floats]:
+    """In one step where that is possible, since threads that take many short ones hold each other up."""
+    if len(stored) == 1 or any(samples.dtype != np.int16 for samples in stored):
+        return list(map(as_floats, stored))
+    joined = as_floats(np.frombuffer(bytearray().join(samples.data for samples in stored), np.int16))
+    return [joined[start:stop] for start, stop in pairwise(accumulate(map(len, stored), initial=0))]

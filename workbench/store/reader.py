@@ -14,7 +14,7 @@ from workbench.core.sequences import batched
 from workbench.corpus.levels import Levels
 from workbench.corpus.tokens import Speaker, Token
 from workbench.store import layout
-from workbench.store.audio import as_floats, digest_of
+from workbench.store.audio import all_as_floats, as_floats, digest_of
 from workbench.store.catalogue import Catalogue, Entry, RunInfo
 from workbench.store.container import SIGNATURE, Container
 from workbench.store.datasets import Damaged
@@ -105,7 +105,8 @@ class Reader:
         return [as_floats(samples) for samples in self._stored([(token, slice(*span)) for span in spans])]
 
     def read_many(self, tokens: Iterable[Token]) -> list[Floats]:
-        return [as_floats(samples) for _, samples in self.stream(tokens)]
+        batches = batched((samples for _, samples in self.stream(tokens)), _BATCH_SAMPLES, len)
+        return [sound for batch in batches for sound in all_as_floats(batch)]
 
     def stream(self, tokens: Iterable[Token]) -> Iterator[tuple[Token, Array]]:
         """Each token with its samples as they are stored, int16 or float32, in little memory."""

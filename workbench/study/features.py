@@ -1,8 +1,8 @@
 """Feature sets: each turns a token's sound into named columns, a row for every 10 ms of speech."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
@@ -13,9 +13,10 @@ from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.settings import Settings
 from workbench.dsp import cepstra
 from workbench.dsp.endpoints import find_speech, find_word, intensity
-from workbench.dsp.frames import STEP_S, cut_frames, frame_starts, pre_emphasise, resample, without_offset
+from workbench.dsp.frames import STEP_S, cut_frames, end_to_end, frame_starts, pre_emphasise, resample, without_offset
 from workbench.dsp.lpc import lpc, lpc_to_cepstra
 
+Endpoints = tuple[float, float] | None
 Rate = Annotated[
     int,
     Meta(
@@ -56,6 +57,9 @@ class FeatureSet(Settings, frozen=True, kw_only=True):
         """Finite float32 values, (len(kept), columns), for those frames of a sound at `rate`."""
         raise NotImplementedError
 
+    def compute_many(self, sounds: Sequence[Floats], kept: Sequence[Ints]) -> list[Floats]:
+        return list(map(self.compute, sounds, kept))
+
     def parts(self) -> tuple[list[str], Ints]:
         """The runs of columns that are left out and weighted together: their names and edges."""
         return self.names(), np.arange(len(self.names()) + 1)
@@ -65,7 +69,7 @@ class FeatureSet(Settings, frozen=True, kw_only=True):
         speech = self.speech if self.speech != "auto" else "word" if words else "loud"
         return replace(self, rate=min(self.rate, lowest_rate), speech=speech)
 
-    def speech_frames(self, samples: Floats, endpoints: tuple[float, float] | None = None) -> Ints:
+    def speech_frames(self, samples: Floats, endpoints: Endpoints = None) -> Ints:
         """The numbers of the frames to keep, at least one, of a sound at `rate`. `endpoints` are the user's."""
         levels = intensity(samples, self.rate)
         first, last = 0, len(levels)
@@ -83,11 +87,20 @@ class FeatureSet(Settings, frozen=True, kw_only=True):
             last = stop or last
         return np.arange(first, last)
 
-    def extract(self, samples: Floats, rate: int, endpoints: tuple[float, float] | None = None) -> Floats:
+    def extract(self, samples: Floats, rate: int, endpoints: Endpoints = None) -> Floats:
         """The features of a token's speech, (frames, columns)."""
+        return self.extract_many([(samples, rate, endpoints)])[0]
+
+    def extract_many(self, tokens: Sequence[tuple[Floats, int, Endpoints]]) -> list[Floats]:
+        """What `extract` gives for each, to the last bit; but in few, long steps, which threads can share."""
         # A DC offset would leak into the lowest filter, and identify the recorder.
-        samples = resample(without_offset(samples), rate, self.rate)
-        return self.compute(samples, self.speech_frames(samples, endpoints))
+        sounds = [resample(without_offset(samples), rate, self.rate) for samples, rate, _ in tokens]
+        kept = [self.speech_frames(sound, endpoints) for sound, (*_, endpoints) in zip(sounds, tokens, strict=True)]
+        return self.compute_many(sounds, kept)
+
+
+_FRAMES_AT_ONCE = 2048
+_LONGEST_OVERHANG_S = 5 * STEP_S  # how far past its sound a needed frame's centre can lie
 
 
 @cache
@@ -96,6 +109,8 @@ def _hamming(size: int) -> Floats:
 
 
 class _Windowed(FeatureSet, frozen=True, kw_only=True):
+    """A subclass gives `names` and `analyse`, and `finish` if a row depends on the rest of its token."""
+
     window_ms: Annotated[float, Meta(ge=5, le=100, title="Window (ms)", description="Of a Hamming frame.")] = 25.6
     pre_emphasis: Annotated[
         float, Meta(ge=0, le=1, title="Pre-emphasis", description="The share of the previous sample to subtract.")
@@ -105,15 +120,43 @@ class _Windowed(FeatureSet, frozen=True, kw_only=True):
     def window_size(self) -> int:
         return round(self.window_ms / 1000 * self.rate)
 
-    def analyse_frames(self, samples: Floats, kept: Ints, width: int, analyse: Callable[[Floats], Floats]) -> Floats:
-        """`analyse` gets windowed frames, padded to `width`, a few thousand at a time."""
+    @property
+    def frame_width(self) -> int:
+        """With the zeros after the window."""
+        return self.window_size
+
+    def analyse(self, frames: Floats) -> Floats:
+        """A row for each windowed frame."""
+        raise NotImplementedError
+
+    def needed_frames(self, kept: Ints) -> Ints:
+        return kept
+
+    def finish(self, rows: Floats, kept: Ints) -> Floats:
+        """From the rows of the needed frames."""
+        return rows
+
+    def analyse_frames(
+        self, sounds: Sequence[Floats], numbers: Sequence[Ints], analyse: Callable[[Floats], Floats]
+    ) -> list[Floats]:
+        """`analyse` of those frames of each sound."""
         if self.pre_emphasis:
-            samples = pre_emphasise(samples, self.pre_emphasis)
-        starts = frame_starts((kept + 0.5) * STEP_S, self.rate, self.window_size)
-        pieces = (starts[first : first + 4096] for first in range(0, len(starts), 4096))
-        return np.concatenate(
-            [analyse(cut_frames(samples, piece, _hamming(self.window_size), width)) for piece in pieces]
-        )
+            sounds = [pre_emphasise(sound, self.pre_emphasis) for sound in sounds]
+        size, counts = self.window_size, list(map(len, numbers))
+        joined, firsts = end_to_end(sounds, size + round(_LONGEST_OVERHANG_S * self.rate))
+        starts = frame_starts((np.concatenate(numbers) + 0.5) * STEP_S, self.rate, size) + firsts.repeat(counts)
+        # The FFT takes frames several at a time, and might round any that are left over differently.
+        starts = np.resize(starts, -(-len(starts) // 16) * 16)
+        pieces = (starts[first : first + _FRAMES_AT_ONCE] for first in range(0, len(starts), _FRAMES_AT_ONCE))
+        rows = np.concatenate([analyse(cut_frames(joined, each, _hamming(size), self.frame_width)) for each in pieces])
+        return [rows[first:last] for first, last in pairwise(accumulate(counts, initial=0))]
+
+    def compute(self, samples: Floats, kept: Ints) -> Floats:
+        return self.compute_many([samples], [kept])[0]
+
+    def compute_many(self, sounds: Sequence[Floats], kept: Sequence[Ints]) -> list[Floats]:
+        rows = self.analyse_frames(sounds, list(map(self.needed_frames, kept)), self.analyse)
+        return list(map(self.finish, rows, kept))
 
 
 class MelFiltered(_Windowed, frozen=True, kw_only=True):
@@ -136,10 +179,15 @@ class MelFiltered(_Windowed, frozen=True, kw_only=True):
     def band(self) -> tuple[float, float]:
         return self.low_hz, min(self.high_hz or np.inf, self.rate / 2)
 
+    @property
+    def frame_width(self) -> int:
+        return max(self.fft_size, 1 << (self.window_size - 1).bit_length())
+
+    def log_filter_outputs(self, frames: Floats) -> Floats:
+        return cepstra.log_mel(frames, cepstra.mel_filter_bank(self.rate, self.frame_width, self.filters, *self.band))
+
     def log_mel(self, samples: Floats, kept: Ints) -> Floats:
-        size = max(self.fft_size, 1 << (self.window_size - 1).bit_length())
-        bank = cepstra.mel_filter_bank(self.rate, size, self.filters, *self.band)
-        return self.analyse_frames(samples, kept, size, lambda frames: cepstra.log_mel(frames, bank))
+        return self.analyse_frames([samples], [kept], self.log_filter_outputs)[0]
 
 
 class MFCC(MelFiltered, frozen=True, kw_only=True, tag="mfcc"):
@@ -159,16 +207,21 @@ class MFCC(MelFiltered, frozen=True, kw_only=True, tag="mfcc"):
     def names(self) -> list[str]:
         return [f"{'d' * order}c{i + 1}" for order in range(1 + self.deltas) for i in range(self.coefficients)]
 
-    def compute(self, samples: Floats, kept: Ints) -> Floats:
-        # Slopes need the neighbours of the kept frames too.
+    def analyse(self, frames: Floats) -> Floats:
+        return cepstra.mel_to_cepstra(self.log_filter_outputs(frames), self.coefficients)
+
+    def needed_frames(self, kept: Ints) -> Ints:
+        """Slopes need the neighbours of the kept frames too."""
         reach = 2 * self.deltas
-        span = np.arange(max(0, kept[0] - reach), kept[-1] + reach + 1) if reach else kept
-        columns = cepstra.mel_to_cepstra(self.log_mel(samples, span), self.coefficients)
-        if reach:
-            orders = [columns]
+        return np.arange(max(0, kept[0] - reach), kept[-1] + reach + 1) if reach else kept
+
+    def finish(self, rows: Floats, kept: Ints) -> Floats:
+        columns = rows
+        if self.deltas:
+            orders = [rows]
             for _ in range(self.deltas):
                 orders.append(cepstra.deltas(orders[-1]))
-            columns = np.hstack(orders)[kept - span[0]]
+            columns = np.hstack(orders)[kept - self.needed_frames(kept)[0]]
         if self.subtract_mean:
             columns[:, : self.coefficients] -= columns[:, : self.coefficients].mean(axis=0)
         return columns
@@ -196,10 +249,12 @@ class MelBands(MelFiltered, frozen=True, kw_only=True, tag="mel"):
         crossings = ((self._edges()[:-1] + self._edges()[1:]) / 2)[edges]
         return [f"{low:.0f}–{high:.0f}" for low, high in pairwise(crossings)], edges
 
-    def compute(self, samples: Floats, kept: Ints) -> Floats:
-        bands = self.log_mel(samples, kept)
+    def analyse(self, frames: Floats) -> Floats:
+        return self.log_filter_outputs(frames)
+
+    def finish(self, rows: Floats, kept: Ints) -> Floats:
         # One constant for the token removes the microphone's gain. A frame's own mean would leak each band into all.
-        return np.asarray(bands - bands.mean(), np.float32)
+        return np.asarray(rows - rows.mean(), np.float32)
 
 
 class LPCC(_Windowed, frozen=True, kw_only=True, tag="lpcc"):
@@ -211,8 +266,5 @@ class LPCC(_Windowed, frozen=True, kw_only=True, tag="lpcc"):
     def names(self) -> list[str]:
         return [f"c{i + 1}" for i in range(self.coefficients)]
 
-    def compute(self, samples: Floats, kept: Ints) -> Floats:
-        def analyse(frames: Floats) -> Floats:
-            return lpc_to_cepstra(lpc(frames, self.order)[0], self.coefficients)
-
-        return self.analyse_frames(samples, kept, self.window_size, analyse)
+    def analyse(self, frames: Floats) -> Floats:
+        return lpc_to_cepstra(lpc(frames, self.order)[0], self.coefficients)

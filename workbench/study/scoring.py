@@ -17,7 +17,7 @@ from workbench.study.record import Design, Trained
 
 Frames = Sequence[Floats]  # for each row of a design
 
-_SAMPLES_PER_TASK = 500_000
+_SAMPLES_PER_TASK = 1_000_000
 _FRAMES_PER_TASK = 8192
 
 
@@ -32,10 +32,12 @@ def extract(
 
     def extract_some(task: list[Token]) -> list[Floats]:
         sounds = zip(task, project.read_many(task), strict=True)
-        return [
-            features.extract(channel(token, samples) if channel else samples, token.rate, token.endpoints)
-            for token, samples in sounds
-        ]
+        return features.extract_many(
+            [
+                (channel(token, samples) if channel else samples, token.rate, token.endpoints)
+                for token, samples in sounds
+            ]
+        )
 
     tasks = list(batched(tokens, _SAMPLES_PER_TASK, lambda token: token.length))
     progress.stage("Computing features", len(tasks))
