@@ -3,11 +3,14 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
+from threading import Event
 
 import psutil
 
@@ -50,27 +53,34 @@ def seconds(call: Callable, repeats=3):
     return sorted(times)[len(times) // 2]
 
 
+def _peak_bytes(process, ended):
+    peak, family = 0, [process]
+    for sample in count():
+        if ended.wait(0.02):
+            break
+        with suppress(psutil.Error):
+            if sample % 25 == 5:
+                family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family if member.is_running()))
+    return peak
+
+
 def python(*arguments, env=None, check=True):
     """Run Python in a process of its own. Peak memory counts its child processes too, sampled every 20 ms."""
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
-        began, peak = time.perf_counter(), 0
-        process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=output, env=os.environ | (env or {}))
-        family, samples = [process], 0
-        while process.poll() is None:
-            try:
-                if samples % 100 == 20:
-                    family = [process, *process.children(recursive=True)]
-                if samples % 4 == 0:
-                    peak = max(peak, sum(member.memory_info().rss for member in family))
-            except psutil.Error:
-                family = [process]
-            samples += 1
-            time.sleep(0.005)
+    command, ended, began = [sys.executable, *map(str, arguments)], Event(), time.perf_counter()
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ | (env or {})) as process,
+        ThreadPoolExecutor(1) as watcher,
+    ):
+        peak = watcher.submit(_peak_bytes, psutil.Process(process.pid), ended)
+        try:
+            output, _ = process.communicate()
+        finally:
+            ended.set()
         elapsed = time.perf_counter() - began
-        if check and process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, arguments)
-        output.seek(0)
-        return Finished(elapsed, peak / 1e6, output.read())
+    if check and process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, arguments)
+    return Finished(elapsed, peak.result() / 1e6, output)
 
 
 def workbench(*arguments, **options):

@@ -20,11 +20,11 @@ from workbench.models.gmm import GMM, standardised
 from workbench.store.importing import import_sources
 from workbench.store.project import Project
 from workbench.study.engine import run_study
-from workbench.study.features import MFCC
 from workbench.study.identify import Identifier
 from workbench.study.recipe import load_recipe
 from workbench.study.record import load_run
 from workbench.study.results import overall_decisions
+from workbench.study.spectral import MFCC
 from workbench.study.verification import trials
 
 ODD_CHAPTERS = ("1988-", "2277-149874-")  # named in the corpora's README

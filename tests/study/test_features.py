@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from workbench.audio.files import read_sound
 from workbench.dsp.frames import resample, without_offset
-from workbench.study.features import LPCC, MFCC, MelBands
+from workbench.study.spectral import LPCC, MFCC, MelBands
 
 RATE, SIZE, STEP = 12500, 320, 125
 KEPT = np.arange(20, 80)

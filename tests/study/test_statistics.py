@@ -8,11 +8,11 @@ from workbench.core.progress import Progress
 from workbench.models.gmm import GMM
 from workbench.models.vq import VQ
 from workbench.study import evidence, scoring
-from workbench.study.features import MFCC
 from workbench.study.information import measure_information, profiles
 from workbench.study.nidd import measure_nidd
 from workbench.study.recipe import load_recipe
 from workbench.study.record import Design, Run
+from workbench.study.spectral import MFCC
 from workbench.study.statistics import holm, paired_p, proportion
 
 COLUMNS = 6

@@ -13,10 +13,11 @@ from workbench.report.charts import Axis, Bars, Chart, Line, Panel
 from workbench.report.information_charts import information_of
 from workbench.report.tables import Cell, Table
 from workbench.study.evidence import compare, wrong_decisions
-from workbench.study.features import FeatureSet, MelFiltered
+from workbench.study.features import FeatureSet
 from workbench.study.recipe import Recipe
 from workbench.study.record import Design, Run
 from workbench.study.results import results
+from workbench.study.spectral import MelFiltered
 
 
 def split_table(design: Design) -> Table:

@@ -8,7 +8,7 @@ from workbench.models.network import Network
 from workbench.models.ubm import UBM
 from workbench.models.vq import VQ
 from workbench.study.acoustic import Acoustic
-from workbench.study.features import LPCC, MFCC, MelBands
+from workbench.study.spectral import LPCC, MFCC, MelBands
 
 AnyFeatures: TypeAlias = MFCC | LPCC | MelBands | Acoustic
 AnyModel: TypeAlias = VQ | GMM | UBM | Network | Fused

@@ -15,8 +15,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.settings import Seed
 from workbench.corpus.text_files import read_text
 from workbench.models.vq import VQ
-from workbench.study.features import MFCC
 from workbench.study.kinds import AnyFeatures, AnyModel
+from workbench.study.spectral import MFCC
 
 Tree = dict[str, Any]
 Weighting = Literal["none", "A", "B1", "B2", "C1", "C2"]

@@ -15,9 +15,10 @@ from workbench.dsp.tracks import measure, periodicity_map
 from workbench.report.signals.display import Display
 from workbench.report.signals.recording import Recording, Span
 from workbench.report.signals.sonogram import Sonogram
-from workbench.study.features import MFCC, FeatureSet
+from workbench.study.features import FeatureSet
 from workbench.study.memo import Memo
 from workbench.study.record import Run
+from workbench.study.spectral import MFCC
 from workbench.study.split import has_words
 
 LONGEST_TRACKED_S = 60.0  # a wider view has no tracks
