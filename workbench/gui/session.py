@@ -15,7 +15,7 @@ from workbench.store.project import Project, ProjectBusy
 from workbench.study.engine import run_study
 from workbench.study.memo import Memo
 from workbench.study.recipe import Recipe
-from workbench.study.record import Run, load_run
+from workbench.study.record import Information, Run, Trained, load_run
 
 Result = TypeVar("Result")
 
@@ -173,6 +173,8 @@ class Session(QObject):
                 self.selection_changed.emit()
         run_ids = [run.id for run in self.project.runs] if self.project else []
         if run_ids != self._run_ids:
+            if set(self._run_ids) - set(run_ids):
+                self.memo.forget(Trained, Information)  # or a deleted run would go on taking memory
             added, self._run_ids = set(run_ids) - set(self._run_ids), run_ids
             if self.run and self.run.id not in run_ids:
                 self._show_run(None)

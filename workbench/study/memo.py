@@ -37,3 +37,7 @@ class Memo:
             self._kept[key] = value, size
             while len(self._kept) > 1 and sum(size for _, size in self._kept.values()) > self._most_bytes:
                 del self._kept[next(iter(self._kept))]
+
+    def forget(self, *kinds: type) -> None:
+        with self._lock:
+            self._kept = {key: kept for key, kept in self._kept.items() if not isinstance(kept[0], kinds)}

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
@@ -59,6 +62,17 @@ def test_runs_are_compared_and_deleted(qtbot, pane):
     click(qtbot, pane.findChild(QMessageBox), "Delete")
     settle(qtbot, pane.session)
     assert pane.session.run.id == 1 and [row[0] for row in pane.history.runs.table.rows] == [1]
+
+
+def test_a_deleted_run_leaves_no_models_in_memory(qtbot, pane):
+    pane.run()
+    settle(qtbot, pane.session)
+    run = pane.session.run.id
+    codebooks = weakref.ref(pane.session.run.outcome("baseline").trained.parameters["codebooks"])
+    pane.session.change("", lambda project, _: project.delete_run(run))
+    settle(qtbot, pane.session)
+    gc.collect()
+    assert codebooks() is None
 
 
 def test_a_sweep_draws_a_curve_that_goes_with_its_project(qtbot, pane, tmp_path):
