@@ -18,8 +18,8 @@ def plain(value):
 
 
 def learnt(run):
-    """Everything in a run but its test scores."""
-    return plain(run.information), [plain(replace(outcome, scores=None)) for outcome in run.outcomes]
+    """Everything in a run but what describes its test tokens."""
+    return plain(run.information), [plain(replace(outcome, scores=None, lengths=None)) for outcome in run.outcomes]
 
 
 def decided(run):

@@ -64,9 +64,9 @@ def fit_calibrations(
         design, frames = in_pieces(run.design, (frames_of or extract)(features), np.array(list(tokens)))
         least_s = float(np.clip(np.percentile(list(map(len, frames)), 5) * STEP_S / 2, *_LEAST_SPEECH_S))
         for system, group in systems.items():
-            trials, truth = cross_fit(design, frames, system, [outcome.weights for outcome in group], progress)
+            trials, lengths, truth = cross_fit(design, frames, system, [each.weights for each in group], progress)
             for outcome, distances in zip(group, trials, strict=False):
-                calibration = fit_calibration(distances, truth, run.recipe.false_alarms)
+                calibration = fit_calibration(distances, lengths, truth, run.recipe.false_alarms)
                 calibrations[outcome.name] = replace(
                     calibration, least_speech_s=least_s, band_hz=min(band_hz, features.rate / 2)
                 )

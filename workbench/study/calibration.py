@@ -10,11 +10,11 @@ from workbench.core.arrays import Floats, Ints
 STRANGER = -1  # in place of a speaker's number
 RIVALS = 5
 
-Coefficients = tuple[float, float, float]  # of the candidate's distance, of the rivals' mean distance, and a constant
+Coefficients = tuple[float, float, float, float]  # of the candidate's distance, and of the token's three cues
 
 
-def _linear(coefficients: Coefficients, distances: Floats, rivals: Floats) -> Floats:
-    return np.asarray(coefficients[0] * distances + (coefficients[1] * rivals + coefficients[2])[:, None])
+def _linear(coefficients: Coefficients, distances: Floats, cues: Floats) -> Floats:
+    return np.asarray(coefficients[0] * distances + (cues @ coefficients[1:])[:, None])
 
 
 def _rivals(distances: Floats, count: int) -> Floats:
@@ -26,6 +26,11 @@ def _rivals(distances: Floats, count: int) -> Floats:
     return np.asarray(np.minimum(nearest, farthest)[:, 1:].mean(axis=1))
 
 
+def _cues(distances: Floats, rivals: int, lengths: Ints) -> Floats:
+    """(tokens, 3): the rivals, brevity and 1. A short token lies far from everybody; a long stranger comes near."""
+    return np.column_stack([_rivals(distances, rivals), lengths**-0.5, np.ones(len(lengths))])
+
+
 def _posteriors(log_ratios: Floats) -> Floats:
     """Half the prior is for a stranger, whose ratio is 1, and half is shared by the candidates."""
     logits = log_ratios - np.log(np.isfinite(log_ratios).sum(axis=1, keepdims=True))
@@ -35,9 +40,10 @@ def _posteriors(log_ratios: Floats) -> Floats:
 
 
 class Calibration(Struct, frozen=True, kw_only=True):
-    """Distances are (tokens, speakers); an infinite one is no candidate. Nothing here changes a token's ranking."""
+    """Distances are (tokens, speakers), where infinity is no candidate; lengths are in frames. No ranking changes."""
 
     rivals: int
+    lengths: tuple[int, int]  # the least and most that it was fitted on
     verification: Coefficients
     open_set: Coefficients
     threshold: float  # the least confidence at which a speaker is named
@@ -48,38 +54,46 @@ class Calibration(Struct, frozen=True, kw_only=True):
     least_speech_s: float = 0.0  # less than this is unlike what it was fitted on
     band_hz: float = 0.0  # how high the training tokens' sound reaches
 
-    def log_ratios(self, distances: Floats) -> Floats:
+    def log_ratios(self, distances: Floats, lengths: Ints) -> Floats:
         """Natural-log likelihood ratios of "this speaker" against "somebody else"."""
-        return _linear(self.verification, distances, _rivals(distances, self.rivals))
+        return _linear(self.verification, distances, _cues(distances, self.rivals, lengths.clip(*self.lengths)))
 
-    def confidences(self, distances: Floats) -> Floats:
+    def confidences(self, distances: Floats, lengths: Ints) -> Floats:
         """Each speaker's probability. What a row lacks of 1 is the probability of a stranger."""
-        return _posteriors(_linear(self.open_set, distances, _rivals(distances, self.rivals)))
+        return _posteriors(
+            _linear(self.open_set, distances, _cues(distances, self.rivals, lengths.clip(*self.lengths)))
+        )
 
-    def named(self, distances: Floats) -> Ints:
+    def named(self, distances: Floats, lengths: Ints) -> Ints:
         """For each token a speaker's number, or STRANGER."""
-        return np.where(self.confidences(distances).max(axis=1) > self.threshold, distances.argmin(axis=1), STRANGER)
+        sure = self.confidences(distances, lengths).max(axis=1) > self.threshold
+        return np.where(sure, distances.argmin(axis=1), STRANGER)
 
 
-def _minimise(gradients: Callable[[Floats], tuple[float, Floats]], distances: Floats, rivals: Floats) -> Coefficients:
+def _minimise(gradients: Callable[[Floats], tuple[float, Floats]], distances: Floats, cues: Floats) -> Coefficients:
     """`gradients` gives a convex loss of the log ratios, and its derivative by each of them."""
     from scipy.optimize import minimize
 
-    centre, rival_centre = float(distances.min(axis=1).mean()), float(rivals.mean())
-    scale = float(distances[np.isfinite(distances)].std(dtype=np.float64)) or 1.0
-    distances, rivals = (distances.astype(np.float64) - centre) / scale, (rivals - rival_centre) / scale
+    spread = float(distances[np.isfinite(distances)].std(dtype=np.float64)) or 1.0
+    centres = np.array([distances.min(axis=1).mean(), *cues[:, :2].mean(axis=0), 0])
+    scales = np.array([spread, spread, cues[:, 1].mean() / 4, 1])
+    distances, cues = (distances - centres[0]) / scales[0], (cues - centres[1:]) / scales[1:]
+    # Among a few tokens, length could seem to tell the speaker by chance.
+    restraint = np.array([0, 0, 1 / len(cues), 0])
     finite = np.where(np.isfinite(distances), distances, 0)
 
     def loss(coefficients: Coefficients) -> tuple[float, Floats]:
-        value, slopes = gradients(_linear(coefficients, distances, rivals))
-        return value, np.array([np.vdot(slopes, finite), slopes.sum(axis=1) @ rivals, slopes.sum()])
+        value, slopes = gradients(_linear(coefficients, distances, cues))
+        gradient = np.array([np.vdot(slopes, finite), *slopes.sum(axis=1) @ cues])
+        return value + restraint @ np.square(coefficients), gradient + 2 * restraint * coefficients
 
-    bounds = [(None, -1e-3), (0, None), (None, None)]
-    own, rival, constant = minimize(loss, [-1.0, 0.0, 0.0], jac=True, bounds=bounds, tol=1e-10).x.tolist()
-    return own / scale, rival / scale, constant - (own * centre + rival * rival_centre) / scale
+    bounds = [(None, -1e-3), (0, None), (None, None), (None, None)]
+    found = minimize(loss, [-1.0, 0.0, 0.0, 0.0], jac=True, bounds=bounds, tol=1e-10).x / scales
+    own, rival, brevity, constant = found.tolist()
+    return own, rival, brevity, constant - float(found @ centres)
 
 
-def _fit_verification(distances: Floats, rivals: Floats, truth: Ints) -> Coefficients:
+def _fit_verification(distances: Floats, cues: Floats, truth: Ints) -> Coefficients:
     """Logistic regression with equal weight on both kinds of trial, which minimises Cllr."""
     tried = np.isfinite(distances)
     target = (np.arange(distances.shape[1]) == truth[:, None])[tried]
@@ -93,10 +107,10 @@ def _fit_verification(distances: Floats, rivals: Floats, truth: Ints) -> Coeffic
         slopes[tried] = (np.exp(ratios - soft) - wanted) / counts
         return float(((soft - wanted * ratios) / counts).sum()), slopes
 
-    return _minimise(gradients, distances, rivals)
+    return _minimise(gradients, distances, cues)
 
 
-def _fit_open_set(distances: Floats, rivals: Floats, truth: Ints) -> Coefficients:
+def _fit_open_set(distances: Floats, cues: Floats, truth: Ints) -> Coefficients:
     """Multinomial regression on who spoke, with equal weight on strangers and on the enrolled."""
     strange, tokens = truth == STRANGER, np.arange(len(truth))
     counts = np.where(strange, strange.sum(), (~strange).sum())
@@ -111,21 +125,22 @@ def _fit_open_set(distances: Floats, rivals: Floats, truth: Ints) -> Coefficient
         slopes[tokens, choice] -= wanted
         return float(((total - wanted * log_ratios[tokens, choice]) / counts).sum()), slopes / counts[:, None]
 
-    return _minimise(gradients, distances, rivals)
+    return _minimise(gradients, distances, cues)
 
 
-def fit_calibration(distances: Floats, truth: Ints, false_alarms: float) -> Calibration:
+def fit_calibration(distances: Floats, lengths: Ints, truth: Ints, false_alarms: float) -> Calibration:
     """`truth` holds speakers and STRANGER. At most the share `false_alarms` of the strangers get a name."""
     count = min(RIVALS, int(np.median(np.isfinite(distances).sum(axis=1))) - 1)
-    rivals, strange = _rivals(distances, count), truth == STRANGER
-    open_set = _fit_open_set(distances, rivals, truth)
-    best = _posteriors(_linear(open_set, distances, rivals)).max(axis=1)
+    cues, strange = _cues(distances, count, lengths), truth == STRANGER
+    open_set = _fit_open_set(distances, cues, truth)
+    best = _posteriors(_linear(open_set, distances, cues)).max(axis=1)
     # A handful of speakers, as each other's strangers, seldom show how close a real stranger can come.
     least = max(0.5, 0.9 - distances.shape[1] / 50)
     threshold = max(least, float(np.quantile(best[strange], 1 - false_alarms, method="higher")))
     return Calibration(
         rivals=count,
-        verification=_fit_verification(distances, rivals, truth),
+        lengths=(int(lengths.min()), int(lengths.max())),
+        verification=_fit_verification(distances, cues, truth),
         open_set=open_set,
         threshold=threshold,
         held_out=int((~strange).sum()),

@@ -16,7 +16,7 @@ from workbench.study.scoring import Frames
 
 FOLDS = 4
 _PIECE = 300  # frames
-_MOST_TRIALS = 500  # of each kind in a fold; more would hardly move three coefficients
+_MOST_TRIALS = 500  # of each kind in a fold; more would hardly move four coefficients
 
 
 class Fold(NamedTuple):
@@ -78,15 +78,15 @@ def in_pieces(design: Design, frames: Frames, rows: Ints) -> tuple[Design, list[
 
 def cross_fit(
     design: Design, frames: Frames, system: System, weightings: Sequence[Floats | None], progress: Progress
-) -> tuple[list[Floats], Ints]:
-    """For each weighting of the system, the distances of all folds' trials, (trials, speakers); and who spoke each.
+) -> tuple[list[Floats], Ints, Ints]:
+    """For each weighting, the distances of all folds' trials, (trials, speakers); their lengths; and who spoke each.
 
-    Both are empty if no token can be held out.
+    All are empty if no token can be held out.
     """
     parts = list(folds(design, system))
     truth = np.array([speaker for fold in parts for speaker in fold.truth], int)
     if (truth == STRANGER).all() or (truth != STRANGER).all():
-        return [], truth[:0]
+        return [], truth[:0], truth[:0]
     found = []
     for number, fold in enumerate(parts, 1):
         progress.heading = f"Calibrating, {number} of {len(parts)}"
@@ -95,4 +95,5 @@ def cross_fit(
             [scoring.score_speakers(fold.design, frames, fold.trials, trained, w, progress) for w in weightings]
         )
     progress.heading = ""
-    return [np.vstack(distances) for distances in zip(*found, strict=True)], truth
+    lengths = np.array([len(frames[row]) for fold in parts for row in fold.trials])
+    return [np.vstack(distances) for distances in zip(*found, strict=True)], lengths, truth

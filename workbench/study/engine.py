@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import TypeVar
 
 import msgspec
+import numpy as np
 from msgspec.structs import replace
 
 from workbench.core.arrays import Floats
@@ -110,9 +111,9 @@ class Study:
                 information = self.information(system)
             trained = self.train(system, "enrol") if system.train == "enrol" else self.train(system, "enrol", "measure")
             weights = self.weights(system)
-            outcomes.append(
-                Outcome(name=name, trained=trained, weights=weights, scores=self.score(trained, "test", weights))
-            )
+            scores, frames = self.score(trained, "test", weights), self.frames(system.features)
+            lengths = np.array([len(frames[row]) for row in self.design.rows("test").tolist()], np.int32)
+            outcomes.append(Outcome(name=name, trained=trained, weights=weights, scores=scores, lengths=lengths))
         self.progress.heading = ""
         return Run(
             recipe=self.recipe,

@@ -65,10 +65,11 @@ class Identifier:
             return Answer(refused=f"too little speech: {seconds:.2f} s, where these models need {least:.2f} s")
         by_word = score_frames(design, self.outcome, [frames] * len(words), words, progress or Progress())
         fitting = by_word.min(axis=1).argmin()
-        distances = by_word[fitting : fitting + 1]
-        scores, confidences = self.calibration.log_ratios(distances)[0], self.calibration.confidences(distances)[0]
+        distances, lengths = by_word[fitting : fitting + 1], np.array([len(frames)])
+        scores = self.calibration.log_ratios(distances, lengths)[0]
+        confidences = self.calibration.confidences(distances, lengths)[0]
         order = [number for number in np.argsort(distances[0], kind="stable") if np.isfinite(distances[0, number])]
-        named = self.calibration.named(distances)[0]
+        named = self.calibration.named(distances, lengths)[0]
         return Answer(
             speaker=None if named == STRANGER else design.speakers[named],
             ranking=tuple(Candidate(design.speakers[n], float(scores[n]), float(confidences[n])) for n in order),

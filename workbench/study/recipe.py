@@ -63,7 +63,7 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = False
     false_alarms: Annotated[
         float, Meta(ge=0, le=0.5, title="False alarms", description="The share of strangers who may be given a name.")
-    ] = 0.05
+    ] = 0.03
     seed: Seed = 0
     split: SplitSettings = SplitSettings()
     systems: Annotated[dict[str, System], Meta(min_length=1)]

@@ -79,6 +79,7 @@ class Outcome(Struct, frozen=True, kw_only=True, eq=False):
     trained: Trained
     weights: Floats | None  # (1 or speakers, parts), before each row is divided by its mean
     scores: Floats  # (test tokens, speakers); the least wins, and infinity is a speaker without that word
+    lengths: Ints  # of each test token, in frames
     calibration: Calibration | None = None  # see `calibrated`
 
 

@@ -27,17 +27,18 @@ class Trials(NamedTuple):
     sources: list[str]
     truth: Ints  # a speaker's number, or STRANGER
     distances: Floats  # (tokens, speakers); infinite where there is no trial
+    lengths: Ints  # in frames
 
     @property
     def log_ratios(self) -> Floats:
-        return self.calibration.log_ratios(self.distances)
+        return self.calibration.log_ratios(self.distances, self.lengths)
 
     def detection(self) -> Detection:
         ratios, target = self.log_ratios, np.arange(self.distances.shape[1]) == self.truth[:, None]
         return detection(ratios[target], ratios[~target & np.isfinite(ratios)])
 
     def open_set(self) -> "OpenSet":
-        named, strange = self.calibration.named(self.distances), self.truth == STRANGER
+        named, strange = self.calibration.named(self.distances, self.lengths), self.truth == STRANGER
         counts = (~strange, ~strange & (named == self.truth), ~strange & (named == STRANGER))
         return OpenSet(*(int(each.sum()) for each in (*counts, strange, strange & (named != STRANGER))))
 
@@ -83,11 +84,12 @@ def trials(run: Run, project: Project | None = None, *, progress: Progress | Non
     words = np.array([design.words.index(token.word) if any(design.words) else 0 for token in strangers], int)
     for outcome in run.outcomes:
         if outcome.calibration:
-            distances = outcome.scores
+            distances, lengths = outcome.scores, outcome.lengths
             if project and strangers:
                 frames = scoring.extract(project, strangers, outcome.trained.features, progress)
                 distances = np.vstack([distances, score_frames(design, outcome, frames, words, progress)])
-            yield Trials(outcome.name, outcome.calibration, design.speakers, tokens, sources, truth, distances)
+                lengths = np.append(lengths, list(map(len, frames)))
+            yield Trials(outcome.name, outcome.calibration, design.speakers, tokens, sources, truth, distances, lengths)
 
 
 def verify(project: Project, run: Run, *, progress: Progress | None = None) -> list[Trials]:
