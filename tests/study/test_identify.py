@@ -63,11 +63,11 @@ def test_real_speakers_are_named_and_strangers_are_not(make_project, shared):
     )
 
 
-def test_loudness_and_a_higher_rate_change_little(best):
+def test_loudness_and_a_higher_rate_change_nothing(best):
     token, samples = probes(spoken(10))[0]
     plain, other = best.identify(samples, token.rate), best.identify(resample(samples, token.rate, 48000) / 8, 48000)
     assert plain.ranking[0].speaker == other.ranking[0].speaker == token.speaker
-    assert plain.ranking[0].score == pytest.approx(other.ranking[0].score, abs=1)
+    assert plain.ranking[0].score == pytest.approx(other.ranking[0].score, abs=0.1)
     assert [each.score for each in plain.ranking] == sorted((each.score for each in plain.ranking), reverse=True)
 
 

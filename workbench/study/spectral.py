@@ -80,10 +80,12 @@ class _Windowed(FeatureSet, frozen=True, kw_only=True):
 class MelFiltered(_Windowed, frozen=True, kw_only=True):
     """What the feature sets on a mel filter bank share."""
 
+    widest: ClassVar[float] = 0.5  # of the rate: the upper edge where none is given
+
     filters: Filters = 20
     low_hz: Annotated[float, Meta(ge=0, le=24000, title="Lower edge (Hz)", description="Of the filter bank.")] = 0.0
     high_hz: Annotated[
-        float, Meta(ge=0, le=48000, title="Upper edge (Hz)", description="Of the filter bank; 0 is half the rate.")
+        float, Meta(ge=0, le=48000, title="Upper edge (Hz)", description="Of the filter bank; 0 follows the rate.")
     ] = 0.0
     fft_size: Annotated[
         int, Meta(ge=64, le=16384, title="DFT size", description="It grows to hold the window if need be.")
@@ -95,7 +97,7 @@ class MelFiltered(_Windowed, frozen=True, kw_only=True):
 
     @property
     def band(self) -> tuple[float, float]:
-        return self.low_hz, min(self.high_hz or np.inf, self.rate / 2)
+        return self.low_hz, min(self.high_hz or self.widest * self.rate, self.rate / 2)
 
     @property
     def frame_width(self) -> int:
@@ -149,6 +151,7 @@ class MelBands(MelFiltered, frozen=True, kw_only=True, tag="mel"):
     """Log mel bands"""
 
     part_title: ClassVar[str] = "Band (Hz)"
+    widest: ClassVar[float] = 0.46  # resampling empties the bands above, so they would tell a file's rate
 
     filters: Filters = 32
     group: Annotated[
