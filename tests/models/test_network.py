@@ -3,6 +3,7 @@ import pytest
 
 from workbench.core.errors import Cancelled
 from workbench.core.progress import Progress
+from workbench.models import imitation
 from workbench.models.base import Packed
 from workbench.models.fused import Fused
 from workbench.models.network import Network
@@ -75,6 +76,20 @@ def test_single_constant_frames_give_finite_scores():
     cells = [[np.ones((1, 4), np.float32)], [np.ones((1, 4), np.float32)]]
     trained = MODEL.train(cells, same_units=True, progress=Progress())
     assert np.isfinite(MODEL.score(trained, Packed.of([token(0, 0)]), np.arange(2))).all()
+
+
+def test_smoothing_keeps_a_microphones_curve_and_drops_harmonics():
+    curves = np.zeros((5, 1, 128), np.float32)
+    imitation.colour(curves, 6, np.random.default_rng(0))
+    harmonics = np.cos(np.pi * 40 * (np.arange(128) + 0.5) / 128)
+    np.testing.assert_allclose(imitation.smooth_part(curves[:, 0] + harmonics), curves[:, 0], atol=1e-4)
+
+
+@pytest.mark.parametrize("factor", [0.8, 1.1])
+def test_stretching_moves_a_peak_in_proportion(factor):
+    frames = np.zeros((4, 3, 128), np.float32) - np.abs(np.arange(128, dtype=np.float32) - 50)
+    imitation.stretch(frames[1::2], factor)
+    assert frames.argmax(axis=2).tolist() == [[50] * 3, [round(50 * factor)] * 3] * 2
 
 
 def test_training_can_be_cancelled():

@@ -13,15 +13,16 @@ from workbench.models.base import Packed, Parameters
 from workbench.models.network import Network
 from workbench.models.ubm import UBM
 
-_UBM = UBM(components=128)
+_UBM = UBM(components=256)
 _PREFIX = "ubm_"
 _MEAN_REMOVED = 0.6
+_CEPSTRA = 24
 
 
 def _cepstra(bands: Floats) -> Floats:
-    """Half as many as there are bands, and slopes for half of those."""
-    cepstra = mel_to_cepstra(bands - _MEAN_REMOVED * bands.mean(axis=0), -(-bands.shape[1] // 2))
-    return np.hstack([cepstra, deltas(cepstra[:, : cepstra.shape[1] // 2])])
+    """With their slopes; at most half as many as there are bands."""
+    cepstra = mel_to_cepstra(bands - _MEAN_REMOVED * bands.mean(axis=0), min(_CEPSTRA, -(-bands.shape[1] // 2)))
+    return np.hstack([cepstra, deltas(cepstra)])
 
 
 class Fused(Network, frozen=True, kw_only=True, tag="fused"):

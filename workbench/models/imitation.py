@@ -1,6 +1,6 @@
-"""Changes to frames of log mel bands that imitate other microphones and rooms.
+"""Changes to frames of log mel bands that imitate other microphones, rooms and speakers.
 
-Each works in place on (rows, neighbours, bands), and treats a row's neighbours alike.
+They work in place on (rows, neighbours, bands), and treat a row's neighbours alike.
 """
 
 from functools import lru_cache
@@ -10,12 +10,19 @@ import numpy as np
 from workbench.core.arrays import Floats
 
 NEPERS_PER_DB = float(np.log(10) / 10)
-_RIPPLES = 10
+_RIPPLES, _SMOOTH_RIPPLES = 10, 12
 
 
 @lru_cache(maxsize=8)
-def _ripples(bands: int) -> Floats:
-    return np.cos(np.pi * np.outer(np.arange(_RIPPLES), np.arange(bands) + 0.5) / bands).astype(np.float32)
+def _ripples(bands: int, count: int = _RIPPLES) -> Floats:
+    return np.cos(np.pi * np.outer(np.arange(count), np.arange(bands) + 0.5) / bands).astype(np.float32)
+
+
+def smooth_part(spectra: Floats) -> Floats:
+    """Of each row: as much as a microphone could account for. Finer detail, such as harmonics, is the voice's."""
+    bands = spectra.shape[1]
+    ripples = _ripples(bands, min(bands, _SMOOTH_RIPPLES))
+    return np.asarray((spectra @ ripples.T / (ripples**2).sum(axis=1)) @ ripples)
 
 
 def _curves(count: int, bands: int, deviation: float, random: np.random.Generator) -> Floats:
@@ -26,6 +33,17 @@ def _curves(count: int, bands: int, deviation: float, random: np.random.Generato
 
 def colour(frames: Floats, deviation_db: float, random: np.random.Generator) -> None:
     frames += _curves(len(frames), frames.shape[2], deviation_db * NEPERS_PER_DB, random)
+
+
+@lru_cache(maxsize=8)
+def _stretching(bands: int, factor: float) -> Floats:
+    places = np.arange(bands)
+    return np.array([np.interp(places / factor, places, band) for band in np.eye(bands)], np.float32)
+
+
+def stretch(frames: Floats, factor: float) -> None:
+    """Along the bands, which moves pitch and formants as in a smaller or larger speaker."""
+    frames[:] = (frames.reshape(-1, frames.shape[2]) @ _stretching(frames.shape[2], factor)).reshape(frames.shape)
 
 
 def add_noise(frames: Floats, usual: Floats, random: np.random.Generator) -> None:

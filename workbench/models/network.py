@@ -24,6 +24,7 @@ _FRAMES_AT_ONCE = 1024
 _LONGEST_PIECE = 400  # frames; a long token gives the discriminant several examples
 _SHRINKAGE = 0.5
 _DISCRIMINANT_WEIGHT = 4.0
+_FEW_CELLS = 16
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -31,13 +32,13 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 class Network(Model, frozen=True, kw_only=True, tag="network"):
     """Neural network"""
 
-    units: Annotated[int, Meta(ge=8, le=2048, title="Units", description="In each of two hidden layers.")] = 320
+    units: Annotated[int, Meta(ge=8, le=2048, title="Units", description="In each of two hidden layers.")] = 256
     neighbours: Annotated[
         int, Meta(ge=0, le=10, title="Neighbours", description="Frames seen to each side of a frame.")
-    ] = 2
-    spacing: Annotated[int, Meta(ge=1, le=10, title="Spacing", description="Frames from neighbour to neighbour.")] = 2
+    ] = 1
+    spacing: Annotated[int, Meta(ge=1, le=10, title="Spacing", description="Frames from neighbour to neighbour.")] = 3
     effort: Annotated[float, Meta(ge=0.01, le=100, title="Effort", description="2 trains for twice as long.")] = 1.0
-    # A network for each of these: the share of a token's mean, and so of its microphone, that it does not see.
+    # A network for each of these: the share of a token's smoothed mean, and so of its microphone, that it does not see.
     mean_removed: Annotated[tuple[Share, ...], Meta(min_length=1, max_length=16)] = (0.2, 0.6)
     colouring_db: Annotated[
         float,
@@ -81,7 +82,8 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
         return np.stack([self.distances(parameters, tokens, mask)[:, cells] for mask in masks], axis=2)
 
     def _sizes(self, parameters: Parameters, cells: int) -> list[int]:
-        return [(2 * self.neighbours + 1) * len(parameters["centre"]), self.units, self.units, cells]
+        classes = cells * (1 + len(_stretches(cells)))
+        return [(2 * self.neighbours + 1) * len(parameters["centre"]), self.units, self.units, classes]
 
     def _steps(self, frames: int, cells: int) -> int:
         """A small corpus needs many passes and a large one few; many speakers take longer to tell apart."""
@@ -101,13 +103,10 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
         """`counts` has the number of tokens in each cell."""
         random, removed = np.random.default_rng([self.seed, member]), self.mean_removed[member]
         means, first_tokens = _means(tokens) - parameters["centre"], np.cumsum([0, *counts])
+        shifts = removed * imitation.smooth_part(means)
         # How tokens stray from their own speaker's mean is how anybody's next token may stray.
-        drifts = np.vstack([own - own.mean(axis=0) for own in np.split(means, first_tokens[1:-1])]) * (1 - removed)
-        shifts, firsts, steps = (
-            removed * means,
-            tokens.edges[first_tokens],
-            self._steps(len(tokens.frames), len(counts)),
-        )
+        drifts = np.vstack([own - own.mean(axis=0) for own in np.split(means - shifts, first_tokens[1:-1])])
+        firsts, steps = tokens.edges[first_tokens], self._steps(len(tokens.frames), len(counts))
 
         def batch() -> tuple[Floats, Ints]:
             progress.advance(len(counts) / steps / len(self.mean_removed))
@@ -115,6 +114,9 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
             classes = random.integers(len(counts), size=_BATCH)
             frames = self._in_context(tokens, shifts, random.integers(firsts[classes], firsts[classes + 1]))
             frames[-_DRIFTING:] += drifts[random.integers(len(drifts), size=(_DRIFTING, 1))]
+            for number, factor in enumerate(_stretches(len(counts)), 1):
+                imitation.stretch(frames[number::4], factor)
+                classes[number::4] += number * len(counts)
             imitation.add_noise(frames[: round(self.noisy * _BATCH)], parameters["centre"], random)
             imitation.colour(frames, self.colouring_db * (1 - removed), random)
             return standardised(parameters, frames).reshape(_BATCH, -1), classes
@@ -125,7 +127,7 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
         self, parameters: Parameters, layers: Layers, tokens: Packed, member: int, gains: Floats | float
     ) -> tuple[Floats, Floats]:
         """Each token's mean log posteriors, and the root of its last hidden layer's mean activity."""
-        shifts = self.mean_removed[member] * (_means(tokens) - parameters["centre"])
+        shifts = self.mean_removed[member] * imitation.smooth_part(_means(tokens) - parameters["centre"])
         sums = [np.zeros((len(shifts), len(biases))) for _, biases in layers[-2:]]
         for start in range(0, len(tokens.frames), _FRAMES_AT_ONCE):
             frames = np.arange(start, min(start + _FRAMES_AT_ONCE, len(tokens.frames)))
@@ -145,8 +147,14 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
             log_posteriors, summaries = self._summarise(parameters, layers, tokens, member, gains)
             points = summaries @ parameters["whitening"][member]
             squares = (points**2).sum(axis=1, keepdims=True) - 2 * points @ centroids.T + (centroids**2).sum(axis=1)
-            distances.append(_DISCRIMINANT_WEIGHT * np.log(squares / self.units + 1e-3) - log_posteriors)
+            nearness = _DISCRIMINANT_WEIGHT * np.log(squares / self.units + 1e-3)
+            distances.append(nearness - log_posteriors[:, : len(centroids)])
         return np.asarray(np.mean(distances, axis=0), np.float32)
+
+
+def _stretches(cells: int) -> tuple[float, ...]:
+    """A handful of speakers show little of how voices differ, so each gets a smaller and a larger imaginary rival."""
+    return (1.08, 1 / 1.08) if cells <= _FEW_CELLS else ()
 
 
 def _means(tokens: Packed) -> Floats:
