@@ -92,6 +92,13 @@ def test_stretching_moves_a_peak_in_proportion(factor):
     assert frames.argmax(axis=2).tolist() == [[50] * 3, [round(50 * factor)] * 3] * 2
 
 
+def test_a_background_fills_the_valleys_and_leaves_the_peaks():
+    frames = np.tile(np.float32([10, -20]), (50, 3, 1))
+    imitation.add_background(frames, np.zeros((1, 2), np.float32), np.random.default_rng(0))
+    np.testing.assert_allclose(frames[..., 0], 10, atol=1e-3)
+    assert -2.01 < frames[..., 1].min() < frames[..., 1].max() < 0.51
+
+
 def test_training_can_be_cancelled():
     progress = Progress()
     progress.cancel()

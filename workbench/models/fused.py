@@ -30,7 +30,7 @@ class Fused(Network, frozen=True, kw_only=True, tag="fused"):
 
     ubm_weight: Annotated[
         float, Meta(ge=0, le=100, title="GMM-UBM weight", description="Of its distance, beside the networks'.")
-    ] = 3.0
+    ] = 4.0
 
     def train(self, cells: Sequence[Sequence[Floats]], *, same_units: bool, progress: Progress) -> Parameters:
         networks = super().train(cells, same_units=same_units, progress=progress)

@@ -51,6 +51,15 @@ def add_noise(frames: Floats, usual: Floats, random: np.random.Generator) -> Non
     noise = (
         usual + _curves(len(frames), frames.shape[2], 0.9, random) - 5 * random.random((len(frames), 1, 1), np.float32)
     )
-    noise = noise + 1.7 * (random.random(frames.shape, np.float32) - 0.5)
+    _mix(frames, noise + 1.7 * (random.random(frames.shape, np.float32) - 0.5))
+
+
+def add_background(frames: Floats, quiet: Floats, random: np.random.Generator) -> None:
+    """One of the `quiet` frames, up to 9 dB weaker: anybody might speak in anybody's room."""
+    gains = 0.5 - 2.5 * random.random((len(frames), 1, 1), np.float32)
+    _mix(frames, quiet[random.integers(len(quiet), size=(len(frames), 1))] + gains)
+
+
+def _mix(frames: Floats, noise: Floats) -> None:
     # np.logaddexp gives the same, several times slower.
     frames[:] = np.maximum(frames, noise) + np.log1p(np.exp(-np.abs(frames - noise)))

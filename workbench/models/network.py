@@ -25,6 +25,7 @@ _LONGEST_PIECE = 400  # frames; a long token gives the discriminant several exam
 _SHRINKAGE = 0.5
 _DISCRIMINANT_WEIGHT = 4.0
 _FEW_CELLS = 16
+_QUIET_PERCENT = 8
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -107,6 +108,8 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
         # How tokens stray from their own speaker's mean is how anybody's next token may stray.
         drifts = np.vstack([own - own.mean(axis=0) for own in np.split(means - shifts, first_tokens[1:-1])])
         firsts, steps = tokens.edges[first_tokens], self._steps(len(tokens.frames), len(counts))
+        levels, noisy = tokens.frames.mean(axis=1), round(self.noisy * _BATCH)
+        quiet = tokens.frames[levels <= np.percentile(levels, _QUIET_PERCENT)]
 
         def batch() -> tuple[Floats, Ints]:
             progress.advance(len(counts) / steps / len(self.mean_removed))
@@ -117,7 +120,8 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
             for number, factor in enumerate(_stretches(len(counts)), 1):
                 imitation.stretch(frames[number::4], factor)
                 classes[number::4] += number * len(counts)
-            imitation.add_noise(frames[: round(self.noisy * _BATCH)], parameters["centre"], random)
+            imitation.add_noise(frames[: noisy // 3], parameters["centre"], random)
+            imitation.add_background(frames[noisy // 3 : noisy], quiet, random)
             imitation.colour(frames, self.colouring_db * (1 - removed), random)
             return standardised(parameters, frames).reshape(_BATCH, -1), classes
 
