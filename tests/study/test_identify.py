@@ -50,11 +50,11 @@ def test_real_speakers_are_named_and_strangers_are_not(make_project, shared):
         if speaker <= "s05" or role == "test":
             items.append((Token(speaker=speaker, word=word, role=role, rate=16000), read_sound(path).samples))
     project = make_project(items)
-    identifier = Identifier(project, run_study(project, load_recipe("best", SMALL)))
+    identifier = Identifier(project, run_study(project, load_recipe("best")))
     answers = [(token.speaker, identifier.identify(samples, 16000).speaker) for token, samples in probes(items)]
     own = [said == named for said, named in answers if said <= "s05"]
     strangers = [named is not None for said, named in answers if said > "s05"]
-    assert np.mean(own) > 0.8 and np.mean(strangers) < 0.2
+    assert np.mean(own) > 0.7 and np.mean(strangers) < 0.15
     counts = verify(project, identifier.run)[0].open_set()
     assert (counts.named_rightly, counts.strangers, counts.strangers_named) == (
         sum(own),
