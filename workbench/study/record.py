@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.arrays import Array, Bools, Floats, Ints
 from workbench.core.errors import WorkbenchError
 from workbench.core.text import counted
 from workbench.corpus.tokens import ROLES, Role
@@ -98,25 +98,23 @@ class Run(Struct, frozen=True, kw_only=True, eq=False):
         raise WorkbenchError(f"Run {self.id} has no system {system}; it has {', '.join(self.recipe.systems)}.")
 
 
+def _described(value: object, place: str, arrays: dict[int, tuple[str, Array]]) -> Any:
+    """As JSON. Each array goes into `arrays`, named after the first place where it stands."""
+    if isinstance(value, np.ndarray):
+        return {"array": arrays.setdefault(id(value), (place, value))[0]}
+    if isinstance(value, Run | Design | Trained | Information | Outcome):
+        value = msgspec.structs.asdict(value)
+    elif isinstance(value, tuple) and value and isinstance(value[0], Outcome):
+        return [_described(item, f"{place}/{number}", arrays) for number, item in enumerate(value)]
+    if isinstance(value, dict):
+        return {key: _described(item, f"{place}/{key}".lstrip("/"), arrays) for key, item in value.items()}
+    return msgspec.to_builtins(value)
+
+
 def save_run(project: Project, run: Run, summary: dict[str, Any]) -> Run:
-    """Arrays are stored under their place in the record, and once however many systems share them."""
-    arrays: Parameters = {}
-    names: dict[int, str] = {}
-
-    def described(value: object, place: str) -> object:
-        if isinstance(value, np.ndarray):
-            name = names.setdefault(id(value), place)
-            arrays[name] = value
-            return {"array": name}
-        if isinstance(value, Run | Design | Trained | Information | Outcome):
-            value = msgspec.structs.asdict(value)
-        elif isinstance(value, tuple) and value and isinstance(value[0], Outcome):
-            return [described(item, f"{place}/{number}") for number, item in enumerate(value)]
-        if isinstance(value, dict):
-            return {key: described(item, f"{place}/{key}".lstrip("/")) for key, item in value.items()}
-        return msgspec.to_builtins(value)
-
-    details: Any = described(run, "")
+    """An array is stored once, however many systems share it."""
+    found: dict[int, tuple[str, Array]] = {}
+    details, arrays = _described(run, "", found), dict(found.values())
     summary = summary | {"recipe": run.recipe.name, "fingerprint": run.fingerprint}
     return msgspec.structs.replace(run, id=project.save_run(summary, details, arrays, speakers=run.design.speakers))
 

@@ -1,4 +1,3 @@
-import gc
 import weakref
 
 import pytest
@@ -71,7 +70,6 @@ def test_a_deleted_run_leaves_no_models_in_memory(qtbot, pane):
     codebooks = weakref.ref(pane.session.run.outcome("baseline").trained.parameters["codebooks"])
     pane.session.change("", lambda project, _: project.delete_run(run))
     settle(qtbot, pane.session)
-    gc.collect()
     assert codebooks() is None
 
 
