@@ -1,5 +1,6 @@
 """python -m tests.benchmarks [SUBJECT...] prints the figures as Markdown tables."""
 
+import compileall
 import pkgutil
 import subprocess
 import sys
@@ -35,6 +36,7 @@ if __name__ == "__main__":
         sys.exit(f"No benchmark {', '.join(unknown)}; there are {', '.join(SUBJECTS)}.")
     if not CORPORA.is_dir():
         sys.exit(f"Skipped: no corpora in {SHARED}; set WORKBENCH_SHARED.")
+    compileall.compile_dir(Path(__file__).parents[2] / "workbench", quiet=1)  # as installing a wheel does
     if len(subjects) == 1:
         show(subjects[0])
     else:  # a process each, so that none inherits another's memory or warm caches
