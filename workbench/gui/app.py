@@ -33,7 +33,7 @@ def _prepare(application: QApplication) -> None:
     icon.loadFromData((package_files("workbench") / "resources" / "icon.svg").read_bytes())
     application.setWindowIcon(QIcon(icon))
     # Painting calls into Python many times, and each call waits this long for a busy worker to yield.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.00001)
     # Left to itself, the collector would destroy Qt objects on whichever thread happens to trigger it.
     gc.disable()
     collector = QTimer(application, interval=200)

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -90,7 +91,8 @@ class Jobs(QObject):
             job.cancel()
         except Exception as error:
             message = None if job.progress.cancelled else explain(error)
-        self._ended.emit(job, result, message)
+        with suppress(RuntimeError):  # Qt has gone, as the program is ending
+            self._ended.emit(job, result, message)
 
     def _deliver(self, job: Job, result: object, message: str | None) -> None:
         self.running.remove(job)

@@ -17,11 +17,13 @@ class RunPicker(QWidget):
         self.warning = label()
         self.warning.setStyleSheet("color: #D55E00; font-weight: bold")
         self.warning.setToolTip(tooltip("Run the study again to bring the results up to date."))
+        self._checked: object = None  # the tokens that `_corpus` is the fingerprint of
         layout = row("Showing", self.choice, self.warning)
         layout.setContentsMargins(6, 0, 0, 0)
         self.setLayout(layout)
         session.tokens_changed.connect(self._check_corpus)
         session.runs_changed.connect(self._refresh)
+        session.run_changed.connect(self._check_corpus)
         session.run_changed.connect(self._refresh)
         self._refresh()
 
@@ -30,8 +32,10 @@ class RunPicker(QWidget):
             self._corpus = corpus
             self._refresh()
 
-        tokens, self._corpus = self._session.tokens, ""
-        self._session.jobs.start("", lambda _: fingerprint(tokens), checked, key="fingerprint")
+        tokens = self._session.tokens
+        if self._session.run and tokens is not self._checked:
+            self._checked, self._corpus = tokens, ""
+            self._session.jobs.start("", lambda _: fingerprint(tokens), checked, key="fingerprint")
 
     def _refresh(self) -> None:
         project, run = self._session.project, self._session.run

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QTableView
 
 Index = QModelIndex | QPersistentModelIndex
@@ -32,6 +33,10 @@ class RowList(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.selectionModel().selectionChanged.connect(self._announce)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Called from Python, Qt keeps the GIL; otherwise each cell's data would wait its turn behind the workers.
+        super().paintEvent(event)
 
     def _announce(self) -> None:
         if self._announcing:
