@@ -1,4 +1,4 @@
-"""Gaussian mixtures beside scikit-learn; the recipe `best`: its errors, open-set rates, time and memory."""
+"""Gaussian mixtures beside scikit-learn; the recipes `acoustic-parameters` and `best`, and what they cost."""
 
 import csv
 import json
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks.harness import CORPORA, Figure, seconds, workbench
+from tests.benchmarks.harness import CORPORA, Figure, peer, seconds, workbench
 from workbench.audio.files import read_sound
 from workbench.core.progress import Progress
 from workbench.models.base import Packed
@@ -60,9 +60,23 @@ def mixtures():
         their_scoring, _ = cpu_seconds(lambda: [mixture.score_samples(unknown) for mixture in theirs])
     ours = -model.score(parameters, Packed.of([np.vstack(x) for x in cells]), everybody).diagonal().mean()
     likelihood = np.mean([mixture.score(x) for mixture, x in zip(theirs, known, strict=True)])
-    for name, own, peer in (("training", training, their_training), ("scoring", scoring, their_scoring)):
-        yield Figure(f"GMM {name}, core for core", peer / own, "×", at_least=4, peer=f"scikit-learn: {peer:.2f} s")
+    for name, own, other in (("training", training, their_training), ("scoring", scoring, their_scoring)):
+        yield Figure(f"GMM {name}, core for core", other / own, "×", at_least=4, peer=f"scikit-learn: {other:.2f} s")
     yield Figure("GMM log-likelihood per frame", float(ours), "nats", peer=f"scikit-learn: {likelihood:.2f}")
+
+
+def paper(folder, corpus):
+    path, theirs = folder / f"paper-{corpus}.h5", peer("paper", corpus)
+    imported = workbench("import", path, CORPORA / corpus / "manifest.csv")
+    run = workbench("run", path, "acoustic-parameters", "--json")
+    name, whole = f"acoustic-parameters, {corpus}", theirs.seconds
+    yield Figure(f"{name}: imported and run", imported.seconds + run.seconds, at_most=whole / 2, peer=f"{whole:.1f} s")
+    yield Figure(f"{name}: peak memory", run.peak_mb, "MB", at_most=1000, peer=f"{theirs.peak_mb:.0f} MB")
+    for system, errors in zip(("AP8", "MFCC26", "MFCC39"), json.loads(theirs.output)["errors"].values(), strict=True):
+        own = [r for r in json.loads(run.output)["results"] if r["system"] == system and r["group"] in errors]
+        largest = [r for r in own if r["population"] == max(each["population"] for each in own)]
+        percent = 100 * sum(r["errors"] for r in largest) / sum(r["trials"] for r in largest)
+        yield Figure(f"{name}: error of {system}", percent, "%", peer=f"{np.mean([*errors.values()]):.1f}%")
 
 
 def run_best(folder, corpus):
@@ -134,6 +148,8 @@ def open_set(folder, first=4):
 def figures():
     yield from mixtures()
     with tempfile.TemporaryDirectory() as folder:
+        for corpus in ("sentences", "books"):
+            yield from paper(Path(folder), corpus)
         for part in (words, sentences, books, open_set):
             yield from part(Path(folder))
         yield from open_set(Path(folder), first=0)
