@@ -99,6 +99,16 @@ def test_a_background_fills_the_valleys_and_leaves_the_peaks():
     assert -2.01 < frames[..., 1].min() < frames[..., 1].max() < 0.51
 
 
+def test_a_columns_unit_changes_no_score():
+    def scores(units):
+        cells = [[np.tile(token(speaker, seed), 4) * units for seed in range(4)] for speaker in range(3)]
+        model = Network(units=16, effort=0.2)
+        trained = model.train(cells, same_units=False, progress=Progress())
+        return model.score(trained, Packed.of([np.tile(token(1, 50), 4) * units]), np.arange(3))
+
+    np.testing.assert_allclose(scores(2 ** np.arange(16, dtype=np.float32)), scores(np.float32(1)), atol=1e-3)
+
+
 def test_training_can_be_cancelled():
     progress = Progress()
     progress.cancel()

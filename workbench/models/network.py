@@ -39,8 +39,11 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
     ] = 1
     spacing: Annotated[int, Meta(ge=1, le=10, title="Spacing", description="Frames from neighbour to neighbour.")] = 3
     effort: Annotated[float, Meta(ge=0.01, le=100, title="Effort", description="2 trains for twice as long.")] = 1.0
-    # A network for each of these: the share of a token's smoothed mean, and so of its microphone, that it does not see.
+    # A network for each of these: the share of a token's mean, and so of its microphone, that it does not see.
     mean_removed: Annotated[tuple[Share, ...], Meta(min_length=1, max_length=16)] = (0.2, 0.6)
+    spectral: Annotated[
+        bool, Meta(title="Spectral", description="Smooth each token's mean, and invent speakers; for mel bands.")
+    ] = False
     colouring_db: Annotated[
         float,
         Meta(ge=0, le=20, title="Colouring (dB)", description="Of random microphones in training; for mel bands."),
@@ -83,8 +86,16 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
         return np.stack([self.distances(parameters, tokens, mask)[:, cells] for mask in masks], axis=2)
 
     def _sizes(self, parameters: Parameters, cells: int) -> list[int]:
-        classes = cells * (1 + len(_stretches(cells)))
+        classes = cells * (1 + len(self._stretches(cells)))
         return [(2 * self.neighbours + 1) * len(parameters["centre"]), self.units, self.units, classes]
+
+    def _stretches(self, cells: int) -> tuple[float, ...]:
+        """A few speakers show little of how voices differ, so each gets a smaller and a larger imaginary rival."""
+        return (1.08, 1 / 1.08) if self.spectral and cells <= _FEW_CELLS else ()
+
+    def _shifts(self, means: Floats, member: int) -> Floats:
+        """What a network does not see of tokens with these centred means."""
+        return self.mean_removed[member] * (imitation.smooth_part(means) if self.spectral else means)
 
     def _steps(self, frames: int, cells: int) -> int:
         """A small corpus needs many passes and a large one few; many speakers take longer to tell apart."""
@@ -104,7 +115,7 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
         """`counts` has the number of tokens in each cell."""
         random, removed = np.random.default_rng([self.seed, member]), self.mean_removed[member]
         means, first_tokens = _means(tokens) - parameters["centre"], np.cumsum([0, *counts])
-        shifts = removed * imitation.smooth_part(means)
+        shifts = self._shifts(means, member)
         # How tokens stray from their own speaker's mean is how anybody's next token may stray.
         drifts = np.vstack([own - own.mean(axis=0) for own in np.split(means - shifts, first_tokens[1:-1])])
         firsts, steps = tokens.edges[first_tokens], self._steps(len(tokens.frames), len(counts))
@@ -117,7 +128,7 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
             classes = random.integers(len(counts), size=_BATCH)
             frames = self._in_context(tokens, shifts, random.integers(firsts[classes], firsts[classes + 1]))
             frames[-_DRIFTING:] += drifts[random.integers(len(drifts), size=(_DRIFTING, 1))]
-            for number, factor in enumerate(_stretches(len(counts)), 1):
+            for number, factor in enumerate(self._stretches(len(counts)), 1):
                 imitation.stretch(frames[number::4], factor)
                 classes[number::4] += number * len(counts)
             imitation.add_noise(frames[: noisy // 3], parameters["centre"], random)
@@ -131,7 +142,7 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
         self, parameters: Parameters, layers: Layers, tokens: Packed, member: int, gains: Floats | float
     ) -> tuple[Floats, Floats]:
         """Each token's mean log posteriors, and the root of its last hidden layer's mean activity."""
-        shifts = self.mean_removed[member] * imitation.smooth_part(_means(tokens) - parameters["centre"])
+        shifts = self._shifts(_means(tokens) - parameters["centre"], member)
         sums = [np.zeros((len(shifts), len(biases))) for _, biases in layers[-2:]]
         for start in range(0, len(tokens.frames), _FRAMES_AT_ONCE):
             frames = np.arange(start, min(start + _FRAMES_AT_ONCE, len(tokens.frames)))
@@ -154,11 +165,6 @@ class Network(Model, frozen=True, kw_only=True, tag="network"):
             nearness = _DISCRIMINANT_WEIGHT * np.log(squares / self.units + 1e-3)
             distances.append(nearness - log_posteriors[:, : len(centroids)])
         return np.asarray(np.mean(distances, axis=0), np.float32)
-
-
-def _stretches(cells: int) -> tuple[float, ...]:
-    """A handful of speakers show little of how voices differ, so each gets a smaller and a larger imaginary rival."""
-    return (1.08, 1 / 1.08) if cells <= _FEW_CELLS else ()
 
 
 def _means(tokens: Packed) -> Floats:
