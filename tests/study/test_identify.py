@@ -54,7 +54,7 @@ def test_real_speakers_are_named_and_strangers_are_not(make_project, shared):
     answers = [(token.speaker, identifier.identify(samples, 16000).speaker) for token, samples in probes(items)]
     own = [said == named for said, named in answers if said <= "s05"]
     strangers = [named is not None for said, named in answers if said > "s05"]
-    assert np.mean(own) > 0.7 and np.mean(strangers) < 0.15
+    assert np.mean(own) > 0.8 and np.mean(strangers) < 0.15
     counts = verify(project, identifier.run)[0].open_set()
     assert (counts.named_rightly, counts.strangers, counts.strangers_named) == (
         sum(own),
