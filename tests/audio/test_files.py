@@ -28,7 +28,7 @@ def through_ffmpeg(container, codec, **options):
     file = io.BytesIO()
     with av.open(file, "w", container, options=options) as output:
         stream = output.add_stream(codec, rate=RATE, layout="mono")
-        output.metadata["title"] = stream.metadata["title"] = "Rene Muller"
+        output.metadata["title"] = stream.metadata["title"] = "deja vu"
         frame = av.AudioFrame.from_ndarray(SOUND[None], format="flt", layout="mono")
         frame.sample_rate, frame.pts = RATE, 0
         output.mux([*stream.encode(frame), *stream.encode(None)])
@@ -108,7 +108,7 @@ def test_lossy_formats_keep_their_length_and_level(read, kind):
 @pytest.mark.parametrize("kind", ["mp3 without a length", "m4a", "webm"])
 def test_tags_in_an_old_encoding_do_not_matter(read, kind):
     clean = LOSSY[kind]()
-    tagged = clean.replace(b"Rene Muller", "René Müller".encode("latin-1"))
+    tagged = clean.replace(b"deja vu", "déjà vu".encode("latin-1"))
     assert tagged != clean
     np.testing.assert_equal(read(tagged).samples, read(clean).samples)
 

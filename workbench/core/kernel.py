@@ -17,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered so that they vectorise, but NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
-_BRIEF = 100_000
+_BRIEF = 100_000  # values
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]

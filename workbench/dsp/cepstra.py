@@ -69,8 +69,9 @@ def log_mel(frames: Floats, bank: Floats) -> Floats:
 
 
 @lru_cache(maxsize=32)
-def _cosines(filters: int, count: int) -> Floats:
-    return np.cos(np.pi * np.outer(np.arange(filters) + 0.5, np.arange(1, count + 1)) / filters).astype(np.float32)
+def cosines(filters: int, count: int) -> Floats:
+    """The cosine transform's basis from order 0, (count, filters)."""
+    return np.cos(np.pi * np.outer(np.arange(count), np.arange(filters) + 0.5) / filters).astype(np.float32)
 
 
 @kernel
@@ -87,7 +88,7 @@ def _product(rows: Floats, matrix: Floats) -> Floats:
 
 def mel_to_cepstra(log_powers: Floats, count: int) -> Floats:
     """c₁ … c_count (eq. 6.2); there is no c₀."""
-    return _product(log_powers, _cosines(log_powers.shape[-1], count))
+    return _product(log_powers, cosines(log_powers.shape[-1], count + 1)[1:].T.copy())
 
 
 def deltas(tracks: Floats) -> Floats:

@@ -1,7 +1,5 @@
 """Cutting sound into overlapping frames. Frame i is centred on (i + 0.5) steps, whatever its length."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import soxr
 
@@ -73,15 +71,6 @@ def without_offset(samples: Floats) -> Floats:
     for n in range(len(samples)):
         centred[n] = samples[n] - mean
     return centred
-
-
-def end_to_end(sounds: Sequence[Floats], gap: int) -> tuple[Floats, Ints]:
-    """One sound with `gap` zeros between these, and where each of them starts in it."""
-    # Unlike np.concatenate, a join does not give up the GIL for every piece.
-    joined = np.frombuffer(
-        bytearray(4 * gap).join(np.ascontiguousarray(s, np.float32).data for s in sounds), np.float32
-    )
-    return joined, np.cumsum([0, *(len(sound) + gap for sound in sounds[:-1])])
 
 
 def pre_emphasise(samples: Floats, coefficient: float) -> Floats:

@@ -8,27 +8,23 @@ from functools import lru_cache
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.dsp.cepstra import cosines
 
 NEPERS_PER_DB = float(np.log(10) / 10)
 _RIPPLES, _SMOOTH_RIPPLES = 10, 12
 
 
-@lru_cache(maxsize=8)
-def _ripples(bands: int, count: int = _RIPPLES) -> Floats:
-    return np.cos(np.pi * np.outer(np.arange(count), np.arange(bands) + 0.5) / bands).astype(np.float32)
-
-
 def smooth_part(spectra: Floats) -> Floats:
     """Of each row: as much as a microphone could account for. Finer detail, such as harmonics, is the voice's."""
     bands = spectra.shape[1]
-    ripples = _ripples(bands, min(bands, _SMOOTH_RIPPLES))
+    ripples = cosines(bands, min(bands, _SMOOTH_RIPPLES))
     return np.asarray((spectra @ ripples.T / (ripples**2).sum(axis=1)) @ ripples)
 
 
 def _curves(count: int, bands: int, deviation: float, random: np.random.Generator) -> Floats:
     """Smooth and random, (count, 1, bands)."""
     heights = random.standard_normal((count, _RIPPLES), np.float32) * (deviation / ((_RIPPLES + 1) / 2) ** 0.5)
-    return np.asarray(heights @ _ripples(bands))[:, None]
+    return np.asarray(heights @ cosines(bands, _RIPPLES))[:, None]
 
 
 def colour(frames: Floats, deviation_db: float, random: np.random.Generator) -> None:
@@ -55,7 +51,7 @@ def add_noise(frames: Floats, usual: Floats, random: np.random.Generator) -> Non
 
 
 def add_background(frames: Floats, quiet: Floats, random: np.random.Generator) -> None:
-    """One of the `quiet` frames, up to 9 dB weaker: anybody might speak in anybody's room."""
+    """One of the `quiet` frames, from 2 dB stronger to 9 dB weaker: anybody might speak in anybody's room."""
     gains = 0.5 - 2.5 * random.random((len(frames), 1, 1), np.float32)
     _mix(frames, quiet[random.integers(len(quiet), size=(len(frames), 1))] + gains)
 

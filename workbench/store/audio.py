@@ -1,14 +1,13 @@
 """Audio in the form that is stored: lossless, as small as is exact, with a digest."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 from xxhash import xxh3_128_hexdigest
 
-from workbench.core.arrays import Array, Floats
+from workbench.core.arrays import Array, Floats, cut_up, joined
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.levels import Levels, measure_levels
 
@@ -63,5 +62,4 @@ def all_as_floats(stored: Sequence[Array]) -> list[Floats]:
     """In one step where that is possible, since threads that take many short ones hold each other up."""
     if len(stored) == 1 or any(samples.dtype != np.int16 for samples in stored):
         return list(map(as_floats, stored))
-    joined = as_floats(np.frombuffer(bytearray().join(samples.data for samples in stored), np.int16))
-    return [joined[start:stop] for start, stop in pairwise(accumulate(map(len, stored), initial=0))]
+    return cut_up(as_floats(joined(stored, np.int16)), map(len, stored))

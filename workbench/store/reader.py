@@ -105,13 +105,16 @@ class Reader:
         return [as_floats(samples) for samples in self._stored([(token, slice(*span)) for span in spans])]
 
     def read_many(self, tokens: Iterable[Token]) -> list[Floats]:
-        batches = batched((samples for _, samples in self.stream(tokens)), _BATCH_SAMPLES, len)
-        return [sound for batch in batches for sound in all_as_floats(batch)]
+        return [sound for _, stored in self._batches(tokens) for sound in all_as_floats(stored)]
 
     def stream(self, tokens: Iterable[Token]) -> Iterator[tuple[Token, Array]]:
         """Each token with its samples as they are stored, int16 or float32, in little memory."""
+        for batch, stored in self._batches(tokens):
+            yield from zip(batch, stored, strict=True)
+
+    def _batches(self, tokens: Iterable[Token]) -> Iterator[tuple[list[Token], list[Array]]]:
         for batch in batched(tokens, _BATCH_SAMPLES, lambda token: token.length):
-            yield from zip(batch, self._stored([(token, slice(None)) for token in batch]), strict=True)
+            yield batch, self._stored([(token, slice(None)) for token in batch])
 
     def _stored(self, parts: Sequence[tuple[Token, slice]]) -> list[Array]:
         def fetch(file: h5py.File) -> tuple[list[Entry], list[Array]]:

@@ -56,18 +56,19 @@ class Calibration(Struct, frozen=True, kw_only=True):
 
     def log_ratios(self, distances: Floats, lengths: Ints) -> Floats:
         """Natural-log likelihood ratios of "this speaker" against "somebody else"."""
-        return _linear(self.verification, distances, _cues(distances, self.rivals, lengths.clip(*self.lengths)))
+        return self._apply(self.verification, distances, lengths)
 
     def confidences(self, distances: Floats, lengths: Ints) -> Floats:
         """Each speaker's probability. What a row lacks of 1 is the probability of a stranger."""
-        return _posteriors(
-            _linear(self.open_set, distances, _cues(distances, self.rivals, lengths.clip(*self.lengths)))
-        )
+        return _posteriors(self._apply(self.open_set, distances, lengths))
 
     def named(self, distances: Floats, lengths: Ints) -> Ints:
         """For each token a speaker's number, or STRANGER."""
         sure = self.confidences(distances, lengths).max(axis=1) > self.threshold
         return np.where(sure, distances.argmin(axis=1), STRANGER)
+
+    def _apply(self, coefficients: Coefficients, distances: Floats, lengths: Ints) -> Floats:
+        return _linear(coefficients, distances, _cues(distances, self.rivals, lengths.clip(*self.lengths)))
 
 
 def _minimise(gradients: Callable[[Floats], tuple[float, Floats]], distances: Floats, cues: Floats) -> Coefficients:

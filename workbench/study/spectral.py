@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Annotated, ClassVar
 
 import numpy as np
 from msgspec import Meta
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats, Ints, cut_up, joined
 from workbench.dsp import cepstra
-from workbench.dsp.frames import STEP_S, cut_frames, end_to_end, frame_starts, pre_emphasise
+from workbench.dsp.frames import STEP_S, cut_frames, frame_starts, pre_emphasise
 from workbench.dsp.lpc import lpc, lpc_to_cepstra
 from workbench.study.features import FeatureSet
 
@@ -61,13 +61,14 @@ class _Windowed(FeatureSet, frozen=True, kw_only=True):
         if self.pre_emphasis:
             sounds = [pre_emphasise(sound, self.pre_emphasis) for sound in sounds]
         size, counts = self.window_size, list(map(len, numbers))
-        joined, firsts = end_to_end(sounds, size + round(_LONGEST_OVERHANG_S * self.rate))
+        gap = size + round(_LONGEST_OVERHANG_S * self.rate)
+        whole, firsts = joined(sounds, np.float32, gap), np.cumsum([0, *(len(sound) + gap for sound in sounds[:-1])])
         starts = frame_starts((np.concatenate(numbers) + 0.5) * STEP_S, self.rate, size) + firsts.repeat(counts)
         # The FFT takes frames several at a time, and might round any that are left over differently.
         starts = np.resize(starts, -(-len(starts) // 16) * 16)
         pieces = (starts[first : first + _FRAMES_AT_ONCE] for first in range(0, len(starts), _FRAMES_AT_ONCE))
-        rows = np.concatenate([analyse(cut_frames(joined, each, _hamming(size), self.frame_width)) for each in pieces])
-        return [rows[first:last] for first, last in pairwise(accumulate(counts, initial=0))]
+        rows = np.concatenate([analyse(cut_frames(whole, each, _hamming(size), self.frame_width)) for each in pieces])
+        return cut_up(rows, counts)
 
     def compute(self, samples: Floats, kept: Ints) -> Floats:
         return self.compute_many([samples], [kept])[0]
